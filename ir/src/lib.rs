@@ -1,0 +1,6 @@
+//! The core of shale.
+
+mod diagnostic;
+pub mod nesting;
+
+pub use diagnostic::{Diagnostic, Place, Position, Report, Result, Severity};
