@@ -1,0 +1,2 @@
+//! The SPIR-V dialect.
+pub mod grammar;
