@@ -1,0 +1,67 @@
+//! Where an op came from.
+
+use crate::{Diagnostic, Ir, Name, Op, Place, Position};
+
+/// A point in a source file or a binary. The default is unknown.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Location {
+    /// The file, if it is known.
+    pub file: Option<Name>,
+    /// Counted from 1. In a binary it is 0.
+    pub line: u32,
+    /// Counted from 1. In a binary it is the offset in bytes.
+    pub column: u32,
+}
+
+impl Location {
+    /// Nowhere in particular.
+    pub const UNKNOWN: Self = Self {
+        file: None,
+        line: 0,
+        column: 0,
+    };
+
+    /// A point in a text file.
+    pub fn new(file: Name, line: u32, column: u32) -> Self {
+        Self {
+            file: Some(file),
+            line,
+            column,
+        }
+    }
+
+    /// A point in a binary.
+    pub fn offset(file: Name, offset: u32) -> Self {
+        Self::new(file, 0, offset)
+    }
+
+    /// The location as a diagnostic shows it.
+    pub fn place(self, ir: &Ir) -> Option<Place> {
+        let position = match self {
+            Self {
+                line: 0, column, ..
+            } => Position::Offset(column),
+            Self { line, column, .. } => Position::Text { line, column },
+        };
+        Some(Place::new(ir.text(self.file?), position))
+    }
+}
+
+impl Ir {
+    /// The place of `op`, or else of the nearest op around it that has one.
+    pub fn place(&self, op: impl Into<Op>) -> Option<Place> {
+        self.ancestors(op.into())
+            .find_map(|op| self.location(op).place(self))
+    }
+
+    /// An error at `op`.
+    pub fn error(&self, op: impl Into<Op>, message: impl Into<String>) -> Diagnostic {
+        Diagnostic::error(message).at(self.place(op))
+    }
+
+    /// An error about `op` itself, which reads `'dialect.name' op {message}`.
+    pub fn op_error(&self, op: impl Into<Op>, message: impl std::fmt::Display) -> Diagnostic {
+        let op = op.into();
+        self.error(op, format!("'{}' op {message}", self.op_name(op)))
+    }
+}

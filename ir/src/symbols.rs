@@ -1,0 +1,139 @@
+//! Symbols: ops that are referred to by name, such as functions and global variables.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::builtin::{StringAttr, SymbolRef};
+use crate::{Element, Ir, Name, Op, Property, Traits};
+
+/// The slot that holds the name of a symbol.
+pub(crate) const NAME_SLOT: &str = "sym_name";
+
+impl Ir {
+    /// The name of `op`, if it is a symbol that has one.
+    pub fn symbol_name(&self, op: Op) -> Option<Name> {
+        let slot = self
+            .has(op, Traits::SYMBOL)
+            .then(|| self.info(op).schema.slot(NAME_SLOT))??;
+        self.slots(op)[slot]?
+            .get(self)
+            .map(|&StringAttr(name)| name)
+    }
+
+    /// Renames the symbol `op`, but not the references to it.
+    pub fn set_symbol_name(&mut self, op: Op, name: Name) {
+        let slot = self
+            .info(op)
+            .schema
+            .slot(NAME_SLOT)
+            .expect("the op is a symbol");
+        let name = name.store(self);
+        self.set_slot(op, slot, Some(name));
+    }
+
+    /// The name of the function that `op` calls, if it is a call.
+    #[inline]
+    pub fn callee(&self, op: Op) -> Option<Name> {
+        let first = self
+            .has(op, Traits::CALL)
+            .then(|| *self.slots(op).first()?)??;
+        first.get(self).map(|&SymbolRef(name)| name)
+    }
+
+    /// The nearest symbol table around `op`.
+    pub fn symbol_table_of(&self, op: Op) -> Option<Op> {
+        self.ancestors(op)
+            .skip(1)
+            .find(|&outer| self.has(outer, Traits::SYMBOL_TABLE))
+    }
+
+    /// Calls `each` on the types and attributes that `op` itself holds: those of its slots, its
+    /// dictionary, its results and the arguments of its blocks.
+    pub fn visit_elements(&self, op: Op, mut each: impl FnMut(Element)) {
+        let attributes = self.slots(op).iter().copied().chain([self.dictionary(op)]);
+        attributes
+            .flatten()
+            .for_each(|attribute| each(attribute.into()));
+        self.results(op)
+            .iter()
+            .for_each(|&result| each(self.type_of(result).into()));
+        for block in self
+            .regions(op)
+            .iter()
+            .flat_map(|&region| self.blocks(region))
+        {
+            for &argument in self.arguments(block) {
+                each(self.type_of(argument).into());
+                self.dictionary(argument)
+                    .into_iter()
+                    .for_each(|all| each(all.into()));
+            }
+        }
+    }
+
+    /// Calls `each` on the symbols that `op` and the ops in it refer to, passing over the types
+    /// and attributes in `seen` and adding to it those that it looks into.
+    pub fn visit_references(
+        &self,
+        op: Op,
+        seen: &mut FxHashSet<Element>,
+        mut each: impl FnMut(Name),
+    ) {
+        let mut pending = Vec::new();
+        for inner in self.walk(op) {
+            self.visit_elements(inner, |element| pending.push(element));
+            while let Some(element) = pending.pop() {
+                if let Some(&SymbolRef(name)) = element.get(self) {
+                    each(name);
+                } else if element.depth(self) > 1 && seen.insert(element) {
+                    element.visit(self, &mut |inner| pending.push(inner));
+                }
+            }
+        }
+    }
+}
+
+/// The symbols directly in one op, by name, as they were when the table was made.
+#[derive(Clone, Debug, Default)]
+pub struct SymbolTable {
+    symbols: FxHashMap<Name, Op>,
+    last_suffix: u32,
+}
+
+impl SymbolTable {
+    /// The symbols in `table`.
+    pub fn new(ir: &Ir, table: Op) -> Self {
+        let named = ir
+            .children(table)
+            .filter_map(|op| Some((ir.symbol_name(op)?, op)));
+        Self {
+            symbols: named.collect(),
+            last_suffix: 0,
+        }
+    }
+
+    /// The symbol called `name`.
+    #[inline]
+    pub fn get(&self, name: Name) -> Option<Op> {
+        self.symbols.get(&name).copied()
+    }
+
+    /// Records that `op` is called `name`, and returns the op that was.
+    pub fn insert(&mut self, name: Name, op: Op) -> Option<Op> {
+        self.symbols.insert(name, op)
+    }
+
+    /// Forgets the symbol called `name`.
+    pub fn remove(&mut self, name: Name) {
+        self.symbols.remove(&name);
+    }
+
+    /// `wanted`, with a number after it if a symbol has that name.
+    pub fn unused_name(&mut self, ir: &mut Ir, wanted: &str) -> Name {
+        let mut name = ir.name(wanted);
+        while self.symbols.contains_key(&name) {
+            self.last_suffix += 1;
+            name = ir.name(&format!("{wanted}_{}", self.last_suffix));
+        }
+        name
+    }
+}
