@@ -1,6 +1,7 @@
 //! Where an op came from.
 
-use crate::{Diagnostic, Ir, Name, Op, Place, Position};
+use crate::text::{Parser, Printer};
+use crate::{Diagnostic, Ir, Name, Op, Parameter, Place, Position, Result};
 
 /// A point in a source file or a binary. The default is unknown.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -63,5 +64,24 @@ impl Ir {
     pub fn op_error(&self, op: impl Into<Op>, message: impl std::fmt::Display) -> Diagnostic {
         let op = op.into();
         self.error(op, format!("'{}' op {message}", self.op_name(op)))
+    }
+}
+
+/// As a field of a type or an attribute, such as where a struct's member was declared.
+impl Parameter for Location {
+    fn print(&self, printer: &mut Printer) {
+        printer.location(*self);
+    }
+
+    fn parse(parser: &mut Parser) -> Result<Self> {
+        parser.location(None)
+    }
+
+    fn absent() -> Option<Self> {
+        Some(Self::UNKNOWN)
+    }
+
+    fn is_absent(&self) -> bool {
+        self.file.is_none()
     }
 }

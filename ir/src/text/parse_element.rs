@@ -465,7 +465,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Reads `loc(...)`, the location of `op`. Of several places, the first is kept.
-    pub(super) fn location(&mut self, op: Option<Op>) -> Result<Location> {
+    pub(crate) fn location(&mut self, op: Option<Op>) -> Result<Location> {
         self.expect("loc")?;
         self.expect("(")?;
         let location = self.place(op)?;

@@ -37,12 +37,13 @@ impl Printer<'_> {
             self.counters = counters;
         }
         if self.options.locations {
+            self.text(" ");
             self.location(ir.location(op));
         }
     }
 
-    fn location(&mut self, Location { file, line, column }: Location) {
-        self.text(" loc(");
+    pub(crate) fn location(&mut self, Location { file, line, column }: Location) {
+        self.text("loc(");
         match file {
             Some(file) => {
                 self.string(self.ir.text(file));
