@@ -1,3 +1,10 @@
 //! The shale compiler as a library.
 
+#[cfg(feature = "cli")]
+pub mod cli;
+pub mod reference;
+mod registry;
+mod standard;
+
+pub use registry::{Reader, Registry, Writer};
 pub use shale_ir as ir;

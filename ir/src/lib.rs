@@ -53,6 +53,7 @@ mod name;
 pub mod nesting;
 pub mod pass;
 pub mod rewrite;
+pub mod spelling;
 mod symbols;
 pub mod text;
 mod verify;

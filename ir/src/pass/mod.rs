@@ -1,10 +1,15 @@
 //! Passes: named steps that change the IR or report on it.
 //!
-//! A pass is a function and a [`PassInfo`]. It is given an op, and works on all that is in it.
+//! A pass is a function and a [`PassInfo`]. It is given an op, and works on all that is in it. A
+//! [`PassManager`] runs a [`Pipeline`] of them.
 
 mod context;
+mod manager;
+mod pipeline;
 
 pub use context::{PassContext, PassState};
+pub use manager::{Finished, Instrumentation, PassManager, PassRun};
+pub use pipeline::{Catalog, ConfiguredPass, NamedPipeline, Pipeline, Step};
 
 use crate::{Op, Result};
 

@@ -1,0 +1,19 @@
+// RUN: shale opt %s --split-input-file --verify-diagnostics | FileCheck %s
+
+// expected-error @+1 {{unknown}}
+unknown.op
+
+// -----
+
+// CHECK: // -----
+// CHECK-NEXT: module @kept
+module @kept {}
+
+// -----
+
+unknown.op // expected-error {{unknown}}
+
+// -----
+
+// expected-error @below {{unknown}}
+unknown.op

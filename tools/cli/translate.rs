@@ -1,0 +1,91 @@
+//! `shale translate`: from an outside format to IR text, and back.
+
+use super::flags::{Arguments, Flag, Section, single_input, text};
+use super::module::{self, Source, TEXT_FLAGS, TextOptions};
+use super::{Command, Failure, Session, output};
+use crate::Registry;
+
+pub(super) const COMMAND: Command = Command {
+    name: "translate",
+    summary: "Translate between IR text and SPIR-V, DXIL or source code",
+    operands: "TRANSLATION [FLAGS] [FILE]",
+    examples: &[
+        "translate --deserialize-spirv shader.spv",
+        "translate --serialize-spirv shader.mlir -o shader.spv",
+        "translate --import-hlsl -T ps_6_0 shader.hlsl",
+        "translate --deserialize-dxil shader.dxil -o shader.mlir",
+        "translate --export-mlir shader.spv",
+    ],
+    sections,
+    run,
+};
+
+/// `-o`, for the commands that have one output.
+pub(super) const OUTPUT_FLAGS: &[Flag<Option<String>>] = &[
+    text(
+        "-o FILE",
+        "Write to FILE in place of standard output",
+        |output| output,
+    ),
+    text("--output=FILE", "", |output| output),
+];
+
+fn sections(registry: &Registry) -> Vec<Section> {
+    let readers = registry
+        .readers
+        .iter()
+        .map(|reader| (reader.flag, reader.summary));
+    let writers = registry
+        .writers
+        .iter()
+        .map(|writer| (writer.flag, writer.summary));
+    vec![
+        Section::named("Translations", readers.chain(writers)),
+        Section::of("Output", OUTPUT_FLAGS),
+        Section::of("IR text", TEXT_FLAGS),
+    ]
+}
+
+fn run(session: &mut Session, arguments: Arguments) -> Result<(), Failure> {
+    let registry = session.registry;
+    let (mut readers, mut writers) = (Vec::new(), Vec::new());
+    let (mut output, mut text) = (None, TextOptions::default());
+    let inputs = session.read_arguments(arguments, |arguments| {
+        let flag = arguments.peek_flag();
+        if let Some(&reader) = registry
+            .readers
+            .iter()
+            .find(|reader| Some(reader.flag) == flag)
+        {
+            readers.push(reader);
+        } else if let Some(&writer) = registry
+            .writers
+            .iter()
+            .find(|writer| Some(writer.flag) == flag)
+        {
+            writers.push(writer);
+        } else {
+            return Ok(arguments.take(OUTPUT_FLAGS, &mut output)?
+                || arguments.take(TEXT_FLAGS, &mut text)?);
+        }
+        arguments.skip();
+        Ok(true)
+    })?;
+    if readers.len().max(writers.len()) != 1 {
+        return Err(Failure::Usage(
+            "expected one translation, such as --deserialize-spirv".into(),
+        ));
+    }
+    let (name, output) = (single_input(&inputs)?, output.as_deref().unwrap_or("-"));
+    output::protect_inputs(output, [name])?;
+    let content = session.read(name)?;
+    let mut source = Source::detect(registry, name, &content);
+    source.reader = readers.pop().or(source.reader);
+    let mut ir = module::lasting_ir();
+    let module = source.load(&mut ir, registry, text)?;
+    drop(content);
+    Ok(output::write(
+        output,
+        module::store(&mut ir, module, writers.pop(), text)?,
+    )?)
+}
