@@ -42,6 +42,7 @@ extern crate self as shale_ir;
 pub mod analysis;
 mod builder;
 pub mod builtin;
+pub mod conversion;
 mod define;
 mod diagnostic;
 mod element;

@@ -74,6 +74,17 @@ impl Parameter for Name {
     }
 }
 
+impl Parameter for String {
+    fn print(&self, printer: &mut Printer) {
+        printer.string(self);
+    }
+
+    fn parse(parser: &mut Parser) -> Result<Self> {
+        let name = parser.string()?;
+        Ok(parser.ir.text(name).to_owned())
+    }
+}
+
 impl Parameter for Type {
     fn print(&self, printer: &mut Printer) {
         printer.ty(*self);

@@ -1,0 +1,95 @@
+//! Places, and the ops that pick a part of a place or of a value.
+
+use shale_ir::builtin::SymbolRef;
+use shale_ir::{Name, Op, OpResult, Operand, Operands};
+
+/// Declares a local variable or a temporary, whose value is undefined until stored.
+#[derive(Op)]
+#[op(name = "hlsl.variable", traits(Allocates))]
+#[op(format = "($name^)? `:` type($place)")]
+pub struct Variable {
+    pub name: Option<Name>,
+    pub precise: bool,
+    pub place: OpResult,
+}
+
+/// The place of a [`Global`](crate::Global).
+#[derive(Op)]
+#[op(name = "hlsl.address_of", traits(Pure))]
+#[op(format = "$global `:` type($place)")]
+pub struct AddressOf {
+    pub global: SymbolRef,
+    pub place: OpResult,
+}
+
+/// Reads a place.
+#[derive(Op)]
+#[op(name = "hlsl.load", traits(ReadOnly))]
+pub struct Load {
+    pub place: Operand,
+    pub result: OpResult,
+}
+
+/// Writes a value to a place of exactly its type.
+#[derive(Op)]
+#[op(name = "hlsl.store")]
+pub struct Store {
+    pub place: Operand,
+    pub value: Operand,
+}
+
+/// A field of a struct, which may be its base or a bit-field. Of a place it is a place.
+#[derive(Op)]
+#[op(name = "hlsl.member", traits(Pure))]
+#[op(format = "$base `` `[` $field `]` `:` type($result)")]
+pub struct Member {
+    pub base: Operand,
+    /// The position among the [fields](crate::StructType::fields).
+    pub field: u32,
+    pub result: OpResult,
+}
+
+/// An element of an array or a patch, a row of a matrix, or a component of a vector. Of a place it
+/// is a place.
+#[derive(Op)]
+#[op(name = "hlsl.index", traits(Pure))]
+#[op(format = "$base `` `[` $index `]` `:` type($result)")]
+pub struct Index {
+    pub base: Operand,
+    /// A scalar integer.
+    pub index: Operand,
+    pub result: OpResult,
+}
+
+/// Some components of a scalar, a vector or a matrix. Of a place it is a place.
+#[derive(Op)]
+#[op(name = "hlsl.swizzle", traits(Pure))]
+#[op(format = "$base `` $components `:` type($result)")]
+pub struct Swizzle {
+    pub base: Operand,
+    /// One to four positions. Those of a matrix count row by row.
+    pub components: Vec<u32>,
+    pub result: OpResult,
+}
+
+/// The place that a handle leads to: `texture[at]`, `buffer[i]`, the contents of a
+/// `ConstantBuffer` or a `TextureBuffer`, or the `Get()` of a `vk::BufferPointer`.
+#[derive(Op)]
+#[op(name = "hlsl.element", traits(Pure))]
+#[op(format = "$resource `` `[` $indices `]` `:` type($place)")]
+pub struct Element {
+    /// The handle, as a value.
+    pub resource: Operand,
+    /// Unsigned integers: nothing, or the subscript, or the subscript and then the `x` of
+    /// `.mips[x]` or `.sample[x]`.
+    pub indices: Operands,
+    pub place: OpResult,
+}
+
+/// `ResourceDescriptorHeap[index]`, or `SamplerDescriptorHeap[index]` if the result is a sampler.
+#[derive(Op)]
+#[op(name = "hlsl.heap", traits(Pure))]
+pub struct Heap {
+    pub index: Operand,
+    pub result: OpResult,
+}
