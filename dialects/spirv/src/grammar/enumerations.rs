@@ -3,7 +3,11 @@
 use std::fmt;
 use std::ops::{BitOr, BitOrAssign};
 
+use shale_ir::text::{Parser, Printer};
+use shale_ir::{Attribute, Ir, Parameter, Property, Result};
+
 use super::Enumerant;
+use crate::syntax::arguments::parse_enumerant;
 
 /// A Rust type whose values are the enumerants of one [`Kind`].
 pub trait Enumeration: Copy {
@@ -116,6 +120,27 @@ macro_rules! spelled {
         impl fmt::Debug for $name {
             fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
                 fmt::Display::fmt(self, f)
+            }
+        }
+
+        impl Parameter for $name {
+            fn print(&self, printer: &mut Printer) {
+                printer.text(&Self::KIND.spell(self.word()));
+            }
+
+            fn parse(parser: &mut Parser) -> Result<Self> {
+                let word = parse_enumerant(parser, Self::KIND)?;
+                Ok(Self::from_word(word).expect("the word is of this kind"))
+            }
+        }
+
+        impl Property for $name {
+            fn store(&self, ir: &mut Ir) -> Attribute {
+                self.word().store(ir)
+            }
+
+            fn load(ir: &Ir, attribute: Attribute) -> Option<Self> {
+                Self::from_word(u32::load(ir, attribute)?)
             }
         }
     };

@@ -91,6 +91,13 @@ const IMPORTS: [(Set, &str); 11] = [
 ];
 
 impl Set {
+    /// Every set.
+    pub fn all() -> impl Iterator<Item = Self> {
+        [Self::Core]
+            .into_iter()
+            .chain(IMPORTS.iter().map(|(set, _)| *set))
+    }
+
     /// The name that the set is imported by, unless the module asks for another revision.
     pub fn import_name(self) -> &'static str {
         let import = IMPORTS.iter().find(|(set, _)| *set == self);

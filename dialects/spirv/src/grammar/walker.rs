@@ -10,9 +10,9 @@ use super::{Kind, Opcode, Parameter, Quantifier, Set};
 /// A position in the operands of one instruction.
 ///
 /// ```
-/// use shale_spirv::grammar::{Kind, MemoryAccess, Opcode, Walker};
+/// use shale_spirv::grammar::{Kind, MemoryAccess, Opcode};
 ///
-/// let mut walker = Walker::new(Opcode::Load.info().parameters());
+/// let mut walker = Opcode::Load.walker();
 /// assert_eq!(walker.next(), Some(Kind::IdRef));
 /// assert!(walker.may_end());
 /// assert_eq!(walker.next(), Some(Kind::MemoryAccess));
@@ -72,6 +72,14 @@ impl Walker {
                 .extend(enumerant.parameters().iter().rev().copied());
         }
         kind.accepts(word)
+    }
+}
+
+impl Opcode {
+    /// Stands before the instruction's operands.
+    #[inline]
+    pub fn walker(self) -> Walker {
+        Walker::new(self.info().parameters())
     }
 }
 

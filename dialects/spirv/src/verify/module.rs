@@ -1,0 +1,122 @@
+//! Declarations, and references to them.
+
+use shale_ir::builtin::{FunctionType, SymbolRef};
+use shale_ir::{Ir, Op, Result, SymbolTable, View};
+
+use super::require;
+use crate::grammar::{StorageClass, Walker};
+use crate::ops::{self, AddressOf, Declare, EntryPoint, ExecutionMode, Func, GlobalVariable};
+use crate::ops::{Module, ReferenceOf, SpecConstant};
+use crate::{constants, types};
+
+pub(crate) fn module(ir: &Ir, module: View<Module>) -> Result<()> {
+    let symbols = SymbolTable::new(ir, module.op);
+    ir.walk(module.op)
+        .try_for_each(|op| references(ir, &symbols, op))
+}
+
+/// Checks that the symbols that `op` names are there, and are what it takes them for.
+fn references(ir: &Ir, symbols: &SymbolTable, op: Op) -> Result<()> {
+    let expect =
+        |SymbolRef(name), what: &str, is_right: &dyn Fn(Op) -> bool| match symbols.get(name) {
+            Some(symbol) if is_right(symbol) => Ok(()),
+            _ => Err(ir.op_error(
+                op,
+                format!("refers to '@{}', which is not {what}", ir.text(name)),
+            )),
+        };
+    let has_its_type =
+        |symbol| ops::symbol_type(ir, symbol) == ir.result(op).map(|result| ir.type_of(result));
+    let is_function = |symbol| ir.is::<Func>(symbol);
+    if let Some(address) = ir.get::<AddressOf>(op) {
+        let is_right = |symbol| ir.is::<GlobalVariable>(symbol) && has_its_type(symbol);
+        expect(address.variable, "a global variable of its type", &is_right)
+    } else if let Some(reference) = ir.get::<ReferenceOf>(op) {
+        expect(reference.symbol, "a declaration of its type", &has_its_type)
+    } else if let Some(mode) = ir.get::<ExecutionMode>(op) {
+        expect(mode.function, "a function", &is_function)
+    } else if let Some(entry) = ir.get::<EntryPoint>(op) {
+        expect(entry.function, "a function", &is_function)?;
+        let is_variable = |symbol| ir.is::<GlobalVariable>(symbol) || ir.is::<Declare>(symbol);
+        entry
+            .interface
+            .iter()
+            .try_for_each(|&variable| expect(variable, "a global variable", &is_variable))
+    } else {
+        Ok(())
+    }
+}
+
+pub(crate) fn function(ir: &Ir, function: View<Func>) -> Result<()> {
+    let ty = function.function_type.get::<FunctionType>(ir);
+    require(
+        ir,
+        function.op,
+        ty.is_some_and(|ty| ty.results.len() < 2),
+        "must return one value or none",
+    )
+}
+
+pub(crate) fn global_variable(ir: &Ir, variable: View<GlobalVariable>) -> Result<()> {
+    let is_global =
+        types::storage_class(ir, variable.ty).is_some_and(|class| class != StorageClass::Function);
+    let rule = "must have a pointer type whose storage class is not 'Function'";
+    require(
+        ir,
+        variable.op,
+        is_global || variable.ty.is::<types::OtherType>(ir),
+        rule,
+    )?;
+    let initial = variable
+        .initializer
+        .and_then(|constant| constants::type_of(ir, constant));
+    let fits = initial.is_none() || initial == types::pointee(ir, variable.ty);
+    require(
+        ir,
+        variable.op,
+        fits,
+        "needs an initializer of the type that it holds",
+    )
+}
+
+pub(crate) fn spec_constant(ir: &Ir, constant: View<SpecConstant>) -> Result<()> {
+    let is_scalar = constant
+        .default_value
+        .ty(ir)
+        .is_some_and(|ty| ty.bit_width(ir).is_some());
+    require(
+        ir,
+        constant.op,
+        is_scalar,
+        "needs a number or a bool as its default",
+    )
+}
+
+pub(crate) fn declaration(ir: &Ir, declaration: View<Declare>) -> Result<()> {
+    let info = declaration.opcode.info();
+    require(
+        ir,
+        declaration.op,
+        info.has_result,
+        "needs an instruction that has a result",
+    )?;
+    let fit = declaration.arguments.fit(Walker::new(info.parameters()));
+    require(
+        ir,
+        declaration.op,
+        fit,
+        "does not have the operands that its instruction takes",
+    )
+}
+
+pub(crate) fn execution_mode(ir: &Ir, mode: View<ExecutionMode>) -> Result<()> {
+    let fit = mode
+        .arguments
+        .fit(Walker::new(mode.mode.info().parameters()));
+    require(
+        ir,
+        mode.op,
+        fit,
+        "does not have the parameters that its mode takes",
+    )
+}
