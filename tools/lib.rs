@@ -4,6 +4,7 @@
 pub mod cli;
 pub mod reference;
 mod registry;
+mod spirv;
 mod standard;
 
 pub use registry::{Reader, Registry, Writer};

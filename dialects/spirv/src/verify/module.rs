@@ -1,18 +1,72 @@
 //! Declarations, and references to them.
 
 use shale_ir::builtin::{FunctionType, SymbolRef};
-use shale_ir::{Ir, Op, Result, SymbolTable, View};
+use shale_ir::{Ir, Op, Result, SymbolTable, Traits, Type, Value, View};
 
 use super::require;
 use crate::grammar::{StorageClass, Walker};
 use crate::ops::{self, AddressOf, Declare, EntryPoint, ExecutionMode, Func, GlobalVariable};
 use crate::ops::{Module, ReferenceOf, SpecConstant};
+use crate::types::PointerType;
 use crate::{constants, types};
 
 pub(crate) fn module(ir: &Ir, module: View<Module>) -> Result<()> {
     let symbols = SymbolTable::new(ir, module.op);
-    ir.walk(module.op)
-        .try_for_each(|op| references(ir, &symbols, op))
+    for declaration in ir.children(module.op) {
+        let signature = signature(ir, declaration);
+        for op in ir.walk(declaration) {
+            if ir.has(op, Traits::CALL | Traits::RETURN) {
+                call_or_return(ir, &symbols, signature, op)?;
+            } else {
+                references(ir, &symbols, op)?;
+            }
+        }
+    }
+    Ok(())
+}
+
+fn signature(ir: &Ir, function: Op) -> Option<&FunctionType> {
+    ir.get::<Func>(function)?.function_type.get(ir)
+}
+
+fn have_types(ir: &Ir, values: &[Value], types: &[Type]) -> bool {
+    values
+        .iter()
+        .map(|&value| ir.type_of(value))
+        .eq(types.iter().copied())
+}
+
+/// Checks a call, or a return from a function of the type `own`.
+fn call_or_return(
+    ir: &Ir,
+    symbols: &SymbolTable,
+    own: Option<&FunctionType>,
+    op: Op,
+) -> Result<()> {
+    let Some(callee) = ir.callee(op) else {
+        let fits = own.is_none_or(|own| have_types(ir, ir.operands(op), &own.results));
+        return require(ir, op, fits, "must return what its function does");
+    };
+    let called = symbols.get(callee).and_then(|callee| signature(ir, callee));
+    let fits = |called: &FunctionType| {
+        let is_passed = |(&argument, &parameter): (&Value, &Type)| {
+            may_pass(ir, ir.type_of(argument), parameter)
+        };
+        ir.operands(op).len() == called.inputs.len()
+            && ir.operands(op).iter().zip(&called.inputs).all(is_passed)
+            && have_types(ir, ir.results(op), &called.results)
+    };
+    require(
+        ir,
+        op,
+        called.is_none_or(fits),
+        "must have the type of the function that it calls",
+    )
+}
+
+/// Before legalization, HLSL compilers pass pointers of any storage class and layout.
+fn may_pass(ir: &Ir, argument: Type, parameter: Type) -> bool {
+    argument == parameter || (argument.is::<PointerType>(ir) && parameter.is::<PointerType>(ir))
 }
 
 /// Checks that the symbols that `op` names are there, and are what it takes them for.
@@ -54,6 +108,21 @@ pub(crate) fn function(ir: &Ir, function: View<Func>) -> Result<()> {
         function.op,
         ty.is_some_and(|ty| ty.results.len() < 2),
         "must return one value or none",
+    )?;
+    let Some((entry, ty)) = ir.first_block(function.body).zip(ty) else {
+        return Ok(());
+    };
+    require(
+        ir,
+        function.op,
+        have_types(ir, ir.arguments(entry), &ty.inputs),
+        "must start with a block whose arguments are its parameters",
+    )?;
+    require(
+        ir,
+        function.op,
+        ir.incoming(entry).next().is_none(),
+        "may not branch to its first block",
     )
 }
 
