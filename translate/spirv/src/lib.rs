@@ -21,7 +21,7 @@ mod deserialize;
 mod serialize;
 
 use shale_ir::builtin::FloatType;
-use shale_ir::{Ir, Op, Result};
+use shale_ir::{Ir, Key, Op, Result};
 
 pub use binary::is_binary;
 pub use serialize::serialize;
@@ -35,6 +35,9 @@ const FLOAT_ENCODINGS: [(FloatType, u32); 3] = [
     (FloatType::F8E4M3FN, 4214),
     (FloatType::F8E5M2, 4215),
 ];
+
+/// On a terminator: a `DebugNoScope` comes after it, as DXC writes at the end of a function.
+const ENDS_SCOPE: Key<bool> = Key::new("ends_scope");
 
 fn read(ir: &mut Ir, binary: Binary, audience: Audience) -> Result<Op> {
     let module = deserialize::deserialize(ir, &binary, audience)?;
@@ -56,6 +59,12 @@ pub fn parse_assembly(ir: &mut Ir, file: &str, source: &str) -> Result<Op> {
 /// the grammar.
 pub fn assemble(file: &str, source: &str) -> Result<Vec<u32>> {
     assembly::assemble(file, source).map(|binary| binary.words)
+}
+
+/// Reads `words` as a verified `spirv.module` without what upstream MLIR has no syntax for and a
+/// module can do without: debug information, and the names of members and local values.
+pub fn deserialize_for_upstream(ir: &mut Ir, file: &str, words: &[u32]) -> Result<Op> {
+    read(ir, Binary::read(file, &to_bytes(words))?, Audience::Upstream)
 }
 
 /// The content of a `.spv` file that holds `words`.

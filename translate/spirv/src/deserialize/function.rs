@@ -11,6 +11,8 @@ use shale_ir::{Block, Builder, InsertionPoint, Name, Op, Result, SmallVec, Value
 use shale_spirv::ops::{Branch, BranchConditional, Func, Loop, Selection, Switch};
 use shale_spirv::{Literals, Opcode};
 
+use super::Audience;
+use crate::ENDS_SCOPE;
 use super::constructs::{Constructs, Part, Place};
 use super::flow::{Flow, NodeId, selector_width};
 use super::globals::Globals;
@@ -142,10 +144,12 @@ impl Body<'_, '_> {
             self.entering = Some((id, self.arguments(builder, id, target)?));
             return Ok(());
         }
-        let terminator = self.terminator(builder, id)?;
-        terminator.map_or(Ok(()), |op| {
-            self.values.globals.annotate(builder, node.label.result, op)
-        })
+        let Some(terminator) = self.terminator(builder, id)? else { return Ok(()) };
+        self.values.globals.annotate(builder, node.label.result, terminator)?;
+        if node.ends_scope && self.values.globals.audience == Audience::Shale {
+            ENDS_SCOPE.set(builder, terminator, true);
+        }
+        Ok(())
     }
 
     /// Moves `builder` to where the block `id` goes, and returns the values of its phis there.

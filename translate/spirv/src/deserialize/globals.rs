@@ -310,16 +310,13 @@ impl<'a> Globals<'a> {
         Ok(known.unwrap_or(Opcode::ExtInst))
     }
 
-    /// The `OpName` of `id`.
+    /// The last `OpName` of `id`.
     pub fn name(&self, ir: &mut Ir, id: u32) -> Result<Option<Name>> {
-        let own = self
-            .index
-            .annotations(id)
-            .iter()
-            .take_while(|each| each.member.is_none());
+        let all = self.index.annotations(id);
+ let own = all[..all.partition_point(|each| each.member.is_none())].iter();
         let mut instructions =
             own.filter_map(|each| self.binary.instruction(each.offset as usize).ok());
-        let naming = instructions.find(|instruction| instruction.opcode == Opcode::Name);
+        let naming = instructions.rfind(|instruction| instruction.opcode == Opcode::Name);
         naming
             .map(|mut naming| naming.word().and_then(|_| naming.string(ir)))
             .transpose()
@@ -340,9 +337,7 @@ impl<'a> Globals<'a> {
                 &instruction.rest[1 + usize::from(is_for_member(instruction.opcode))..];
             if matches!(instruction.opcode, Opcode::Name | Opcode::MemberName) {
                 let name = instruction.string(ir)?;
-                found.name = found
-                    .name
-                    .or(Some(name).filter(|&name| !ir.text(name).is_empty()));
+                found.name = Some(name).filter(|&name| !ir.text(name).is_empty());
                 continue;
             }
             let mut decorated = Decorated::new(instruction.enumerant()?, &[]);

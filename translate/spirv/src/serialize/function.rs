@@ -18,6 +18,7 @@ use super::ids::{Ids, push_literal};
 use super::sections::{Section, Words, emit};
 use super::values::{Values, Written, is_hoisted};
 use super::{located, symbols};
+use crate::ENDS_SCOPE;
 
 /// Tables over all values and blocks, which the functions of a module share.
 #[derive(Default)]
@@ -211,6 +212,9 @@ impl Body<'_, '_> {
             is_joined = self.joins(last, order.get(position + 1).copied(), shape);
             if !is_joined && !ir.is::<Merge>(last) {
                 located(ir, last, self.terminator(last, shape, position == 0))?;
+if self.values.has_position && ENDS_SCOPE.is_on(ir, last) {
+    self.values.end_scope()?;
+}
             }
         }
         Ok(())

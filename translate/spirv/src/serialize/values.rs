@@ -211,6 +211,13 @@ impl Values<'_, '_> {
         self.emit(core, &words)
     }
 
+    /// Writes a `DebugNoScope`.
+    pub fn end_scope(&mut self) -> Result<()> {
+        let mut words = smallvec![self.ids.ty(Type::NONE)?, self.ids.out.new_id()];
+        let core = self.ids.opcode(Opcode::DebugNoScope, &mut words)?;
+        self.emit(core, &words)
+    }
+
     /// A variable goes to the start of the function. Its initializer goes with it only if that is
     /// the same as running it in place.
     fn variable(&mut self, op: Op) -> Result<()> {
