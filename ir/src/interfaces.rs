@@ -4,7 +4,9 @@
 //! [`DialectInfo::interfaces`](crate::DialectInfo), or an op in `#[op(interfaces(...))]`. A pass does
 //! less, and never anything wrong, on ops that lack one.
 
-use crate::rewrite::Pattern;
+use std::sync::OnceLock;
+
+use crate::rewrite::{Pattern, PatternSet};
 use crate::{Attribute, Block, Builder, Edge, Ir, Op, Traits, Type, Value};
 
 /// Makes the ops that stand for known values. Folding, `sccp` and `mem2reg` need it.
@@ -35,8 +37,25 @@ pub struct Folding {
 
 /// The rewrites that `canonicalize` applies. Only a dialect's is read, not an op's.
 pub struct Canonicalization {
-    /// Each must make the IR simpler, so that applying them comes to an end.
-    pub patterns: fn() -> Vec<Pattern>,
+    patterns: fn() -> Vec<Pattern>,
+    index: OnceLock<PatternSet>,
+}
+
+impl Canonicalization {
+    /// Each of the `patterns` must make the IR simpler, so that applying them comes to an end.
+    pub const fn new(patterns: fn() -> Vec<Pattern>) -> Self {
+        Self {
+            patterns,
+            index: OnceLock::new(),
+        }
+    }
+
+    /// The patterns, which are indexed on first use.
+    #[inline]
+    pub fn patterns(&self) -> &PatternSet {
+        self.index
+            .get_or_init(|| (self.patterns)().into_iter().collect())
+    }
 }
 
 /// Tells ops of one kind apart, as a volatile load from a plain one.
@@ -49,6 +68,8 @@ pub struct Effects {
 pub struct Branching {
     /// Makes a `JUMP`.
     pub jump: fn(&mut Builder, Block, &[Value]) -> Op,
+    /// Makes the terminator of a block whose end control never reaches.
+    pub unreachable: fn(&mut Builder),
     /// The edge that a terminator takes when its first operand is this constant.
     pub taken: fn(&Ir, Op, Attribute) -> Option<Edge>,
     /// Whether a block has a role in the op around it. Such a block is never removed or joined to

@@ -122,9 +122,9 @@ impl SymbolTable {
         self.symbols.insert(name, op)
     }
 
-    /// Forgets the symbol called `name`.
-    pub fn remove(&mut self, name: Name) {
-        self.symbols.remove(&name);
+    /// Forgets the symbol called `name`, and returns it.
+    pub fn remove(&mut self, name: Name) -> Option<Op> {
+        self.symbols.remove(&name)
     }
 
     /// `wanted`, with a number after it if a symbol has that name.

@@ -3,12 +3,19 @@
 //! A pass gets an [`Analysis`] from [`PassContext::analysis`](crate::pass::PassContext::analysis),
 //! which caches it.
 
+mod call_graph;
 mod dominance;
 mod flow_graph;
+mod liveness;
+mod loops;
+pub mod sparse;
 
+pub use call_graph::CallGraph;
 pub use dominance::{Direction, DominatorTree};
 pub(crate) use flow_graph::is_entered;
 pub use flow_graph::{FlowGraph, Node};
+pub use liveness::Liveness;
+pub use loops::{Loop, Loops};
 
 use crate::{Ir, Op};
 

@@ -21,7 +21,6 @@ pub struct PassState {
     pub rewrite_limit: Option<u64>,
     rewrites: u64,
     analyses: FxHashMap<(TypeId, Op), Arc<dyn Any + Send + Sync>>,
-    shared: FxHashMap<TypeId, Arc<dyn Any + Send + Sync>>,
 }
 
 impl PassState {
@@ -99,18 +98,6 @@ impl PassContext<'_> {
             .analyses
             .entry((TypeId::of::<A>(), op))
             .or_insert_with(|| Arc::new(A::compute(self.ir, op)));
-        Arc::clone(cached)
-            .downcast()
-            .expect("the cache is keyed by type")
-    }
-
-    /// Data that does not depend on the IR, such as a table of patterns, made once for all passes.
-    pub fn shared<T: Any + Send + Sync>(&mut self, make: impl FnOnce() -> T) -> Arc<T> {
-        let cached = self
-            .state
-            .shared
-            .entry(TypeId::of::<T>())
-            .or_insert_with(|| Arc::new(make()));
         Arc::clone(cached)
             .downcast()
             .expect("the cache is keyed by type")

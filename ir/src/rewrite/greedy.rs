@@ -4,10 +4,10 @@
 use smallvec::SmallVec;
 
 use super::rewriter::Worklist;
-use super::{ConstantPool, PatternSet, Rewriter};
-use crate::interfaces::{Folded, Folding};
+use super::{ConstantPool, Pattern, PatternSet, Rewriter};
+use crate::interfaces::{Canonicalization, Folded, Folding};
 use crate::pass::PassContext;
-use crate::{Attribute, Builder, Entity, EntityMap, Op, Region, Result, Traits};
+use crate::{Attribute, Builder, Entity, EntityMap, Op, OpInfo, Region, Result, Traits};
 
 /// How many rewrites each op may lead to before the patterns are taken to go round in a circle.
 const REWRITES_PER_OP: usize = 1000;
@@ -15,6 +15,35 @@ const REWRITES_PER_OP: usize = 1000;
 /// Erases dead ops, folds ops, gathers constants and applies `patterns` in all that is in `root`,
 /// until none of that changes anything.
 pub fn apply_greedily(context: &mut PassContext, root: Op, patterns: &PatternSet) -> Result<()> {
+    drive(context, root, Source::Given(patterns))
+}
+
+/// As [`apply_greedily`], with the [`Canonicalization`] patterns of each op's dialect.
+pub fn canonicalize(context: &mut PassContext, root: Op) -> Result<()> {
+    drive(context, root, Source::Dialects)
+}
+
+/// Where the patterns for an op come from.
+#[derive(Clone, Copy)]
+enum Source<'a> {
+    Given(&'a PatternSet),
+    Dialects,
+}
+
+impl<'a> Source<'a> {
+    #[inline]
+    fn patterns(self, info: &'static OpInfo) -> &'a [Pattern] {
+        match self {
+            Self::Given(patterns) => patterns.get(info),
+            Self::Dialects => info
+                .dialect
+                .interface::<Canonicalization>()
+                .map_or(&[], |own| own.patterns().get(info)),
+        }
+    }
+}
+
+fn drive(context: &mut PassContext, root: Op, patterns: Source) -> Result<()> {
     let mut pending = vec![root];
     while let Some(outer) = pending.pop() {
         for region in SmallVec::<[Region; 1]>::from_slice(context.ir.regions(outer)) {
@@ -52,7 +81,7 @@ pub fn apply_greedily(context: &mut PassContext, root: Op, patterns: &PatternSet
 }
 
 struct Driver<'a> {
-    patterns: &'a PatternSet,
+    patterns: Source<'a>,
     work: Worklist,
     budget: usize,
 }
@@ -101,7 +130,7 @@ impl Driver<'_> {
 
 /// Makes one change to `op`, if there is any to make, and returns its name.
 #[inline]
-fn simplify(rewriter: &mut Rewriter, op: Op, patterns: &PatternSet) -> Option<&'static str> {
+fn simplify(rewriter: &mut Rewriter, op: Op, patterns: Source) -> Option<&'static str> {
     if rewriter.is_dead(op) {
         rewriter.erase(op);
         return Some("erase a dead op");
@@ -114,7 +143,7 @@ fn simplify(rewriter: &mut Rewriter, op: Op, patterns: &PatternSet) -> Option<&'
     if fold(rewriter, op).is_some() {
         return Some("fold");
     }
-    let mut candidates = patterns.get(rewriter.info(op)).iter();
+    let mut candidates = patterns.patterns(rewriter.info(op)).iter();
     candidates
         .find(|pattern| (pattern.apply)(op, rewriter).is_some())
         .map(|pattern| pattern.name)

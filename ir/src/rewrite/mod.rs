@@ -25,6 +25,6 @@ mod pattern;
 mod rewriter;
 
 pub use constants::ConstantPool;
-pub use greedy::apply_greedily;
+pub use greedy::{apply_greedily, canonicalize};
 pub use pattern::{Pattern, PatternSet};
 pub use rewriter::Rewriter;
