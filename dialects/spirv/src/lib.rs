@@ -23,11 +23,16 @@
 
 mod arguments;
 pub mod build;
+mod canonicalize;
 pub mod constants;
 pub mod decorations;
+mod fold;
 pub mod grammar;
 mod instructions;
+mod interfaces;
+pub mod memory;
 pub mod ops;
+mod returns;
 mod syntax;
 pub mod types;
 mod verify;
@@ -67,5 +72,15 @@ pub static DIALECT: DialectInfo = DialectInfo {
         Literals::INFO,
         Arguments::INFO,
     ],
-    interfaces: &[&syntax::NAMING],
+    interfaces: &[
+        &interfaces::EFFECTS,
+        &fold::FOLDING,
+        &canonicalize::CANONICALIZATION,
+        &interfaces::MEMORY,
+        &interfaces::CONSTANTS,
+        &interfaces::BRANCHING,
+        &interfaces::INLINING,
+        &interfaces::LINKAGE,
+        &syntax::NAMING,
+    ],
 };

@@ -64,7 +64,11 @@ pub fn assemble(file: &str, source: &str) -> Result<Vec<u32>> {
 /// Reads `words` as a verified `spirv.module` without what upstream MLIR has no syntax for and a
 /// module can do without: debug information, and the names of members and local values.
 pub fn deserialize_for_upstream(ir: &mut Ir, file: &str, words: &[u32]) -> Result<Op> {
-    read(ir, Binary::read(file, &to_bytes(words))?, Audience::Upstream)
+    read(
+        ir,
+        Binary::read(file, &to_bytes(words))?,
+        Audience::Upstream,
+    )
 }
 
 /// The content of a `.spv` file that holds `words`.

@@ -50,6 +50,24 @@ impl Module {
         (module.op, builder.add_block(module.body))
     }
 
+    /// What the module that `op` is, or is in, needs of its environment.
+    pub fn requirements(ir: &Ir, op: Op) -> Option<&Vce> {
+        let module = ir.ancestors(op).find(|&outer| ir.is::<Self>(outer))?;
+        ir.slots(module)
+            .iter()
+            .flatten()
+            .find_map(|slot| slot.get(ir))
+    }
+
+    /// Whether the module that `op` is, or is in, declares any of `capabilities`.
+    pub fn declares(ir: &Ir, op: Op, capabilities: &[Capability]) -> bool {
+        Self::requirements(ir, op).is_some_and(|vce| {
+            vce.capabilities
+                .iter()
+                .any(|own| capabilities.contains(own))
+        })
+    }
+
     /// The one SPIR-V module that is `root` or is directly in it.
     pub fn find(ir: &Ir, root: Op) -> shale_ir::Result<View<Self>> {
         if let Some(module) = ir.get(root) {

@@ -24,8 +24,8 @@ pub struct Node<'a> {
     successors: SmallVec<[NodeId; 4]>,
     /// Whether it can run.
     pub is_reachable: bool,
- /// Whether a `DebugNoScope` follows its terminator.
- pub ends_scope: bool,
+    /// Whether a `DebugNoScope` follows its terminator.
+    pub ends_scope: bool,
 }
 
 impl Node<'_> {
@@ -145,15 +145,19 @@ impl<'a> Flow<'a> {
                         merging: None,
                         terminator: at,
                         successors,
-                        is_reachable: false, ends_scope: false,
+                        is_reachable: false,
+                        ends_scope: false,
                     });
                 }
                 (_, None) if self.nodes.is_empty() => self.prologue.push(at),
-                (_, None) => match (globals.take_opcode(ir, &mut at.clone())?, self.nodes.last_mut()) {
- (Opcode::DebugNoScope, Some(node)) => node.ends_scope = true,
- (opcode, _) if is_position(opcode) => {}
- _ => return Err(at.error("is outside of any block")),
-},
+                (_, None) => match (
+                    globals.take_opcode(ir, &mut at.clone())?,
+                    self.nodes.last_mut(),
+                ) {
+                    (Opcode::DebugNoScope, Some(node)) => node.ends_scope = true,
+                    (opcode, _) if is_position(opcode) => {}
+                    _ => return Err(at.error("is outside of any block")),
+                },
                 (Opcode::Label | Opcode::FunctionEnd, Some(_)) => {
                     return Err(at.error("follows a block that has no terminator"));
                 }

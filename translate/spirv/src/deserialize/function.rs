@@ -12,11 +12,11 @@ use shale_spirv::ops::{Branch, BranchConditional, Func, Loop, Selection, Switch}
 use shale_spirv::{Literals, Opcode};
 
 use super::Audience;
-use crate::ENDS_SCOPE;
 use super::constructs::{Constructs, Part, Place};
 use super::flow::{Flow, NodeId, selector_width};
 use super::globals::Globals;
 use super::values::{Locals, Values};
+use crate::ENDS_SCOPE;
 use crate::binary::Instruction;
 
 /// Where a branch to a block of the binary goes.
@@ -144,8 +144,12 @@ impl Body<'_, '_> {
             self.entering = Some((id, self.arguments(builder, id, target)?));
             return Ok(());
         }
-        let Some(terminator) = self.terminator(builder, id)? else { return Ok(()) };
-        self.values.globals.annotate(builder, node.label.result, terminator)?;
+        let Some(terminator) = self.terminator(builder, id)? else {
+            return Ok(());
+        };
+        self.values
+            .globals
+            .annotate(builder, node.label.result, terminator)?;
         if node.ends_scope && self.values.globals.audience == Audience::Shale {
             ENDS_SCOPE.set(builder, terminator, true);
         }

@@ -313,7 +313,7 @@ impl<'a> Globals<'a> {
     /// The last `OpName` of `id`.
     pub fn name(&self, ir: &mut Ir, id: u32) -> Result<Option<Name>> {
         let all = self.index.annotations(id);
- let own = all[..all.partition_point(|each| each.member.is_none())].iter();
+        let own = all[..all.partition_point(|each| each.member.is_none())].iter();
         let mut instructions =
             own.filter_map(|each| self.binary.instruction(each.offset as usize).ok());
         let naming = instructions.rfind(|instruction| instruction.opcode == Opcode::Name);

@@ -212,9 +212,9 @@ impl Body<'_, '_> {
             is_joined = self.joins(last, order.get(position + 1).copied(), shape);
             if !is_joined && !ir.is::<Merge>(last) {
                 located(ir, last, self.terminator(last, shape, position == 0))?;
-if self.values.has_position && ENDS_SCOPE.is_on(ir, last) {
-    self.values.end_scope()?;
-}
+                if self.values.has_position && ENDS_SCOPE.is_on(ir, last) {
+                    self.values.end_scope()?;
+                }
             }
         }
         Ok(())

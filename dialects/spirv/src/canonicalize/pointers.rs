@@ -1,0 +1,60 @@
+//! Access chains, and copies and stores that can be plainer.
+
+use shale_ir::rewrite::{Pattern, Rewriter};
+use shale_ir::{Values, View, pattern};
+
+use super::{is_undefined, turn_into};
+use crate::grammar::StorageClass;
+use crate::ops::{AccessChain, CopyMemory, Store};
+use crate::{Opcode, build, memory, types};
+
+pub(super) fn patterns() -> Vec<Pattern> {
+    vec![
+        pattern!(chain_of_chain),
+        pattern!(copy_of_variable),
+        pattern!(store_of_undefined),
+    ]
+}
+
+/// An access chain that goes on from another is one chain.
+fn chain_of_chain(outer: View<AccessChain>, rewriter: &mut Rewriter) -> Option<()> {
+    let inner = rewriter.definition(outer.base)?;
+    let operands: Values = memory::chain(rewriter, inner).map(|_| {
+        rewriter
+            .operands(inner)
+            .iter()
+            .chain(&outer.indices)
+            .copied()
+            .collect()
+    })?;
+    // The one chain is as non-uniform as either was.
+    match (rewriter.dictionary(inner), rewriter.dictionary(outer.op)) {
+        (Some(inner), Some(outer)) if inner != outer => return None,
+        (inner, own) => rewriter.set_dictionary(outer.op, own.or(inner)),
+    }
+    turn_into(rewriter, outer.op, Opcode::AccessChain, &operands, &[])
+}
+
+/// A copy to or from a function's variable is a load and a store, which `mem2reg` sees through.
+fn copy_of_variable(copy: View<CopyMemory>, rewriter: &mut Rewriter) -> Option<()> {
+    let [target, source] = [copy.target, copy.source].map(|pointer| rewriter.type_of(pointer));
+    let is_local = |ty| types::storage_class(rewriter, ty) == Some(StorageClass::Function);
+    let is_plain = copy.access.is_none()
+        && types::pointee(rewriter, target)? == types::pointee(rewriter, source)?;
+    (is_plain && (is_local(target) || is_local(source))).then_some(())?;
+    let value = build::load(rewriter, copy.source);
+    build::store(rewriter, copy.target, value);
+    rewriter.erase(copy);
+    Some(())
+}
+
+/// What a variable of this invocation holds already is as good as an undefined value.
+fn store_of_undefined(store: View<Store>, rewriter: &mut Rewriter) -> Option<()> {
+    let storage = types::storage_class(rewriter, rewriter.type_of(store.pointer))
+        .filter(|_| is_undefined(rewriter, store.value))?;
+    let is_own = matches!(
+        storage,
+        StorageClass::Function | StorageClass::Private | StorageClass::Output
+    );
+    (is_own && !memory::is_volatile(rewriter, store.op)).then(|| rewriter.erase(store))
+}
