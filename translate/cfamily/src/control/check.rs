@@ -78,7 +78,8 @@ pub trait CheckStatements<'a>: Sized {
 /// The checked statements of a function.
 #[derive(Clone, Copy, Debug)]
 pub struct Body<'a, E> {
-    pub(super) actions: Actions<'a, E>,
+    /// Those that can be reached.
+    pub actions: Actions<'a, E>,
     /// Whether control can reach the closing brace.
     pub falls_off: bool,
 }

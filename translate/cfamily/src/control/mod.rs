@@ -25,36 +25,58 @@ pub struct Hints {
 /// A checked statement that can be reached, whose expressions are `E`s.
 #[derive(Clone, Copy, Debug)]
 pub struct Action<'a, E> {
-    point: Point,
-    kind: ActionKind<'a, E>,
+    /// Where it starts.
+    pub point: Point,
+    /// What it does.
+    pub kind: ActionKind<'a, E>,
 }
 
-type Actions<'a, E> = &'a [Action<'a, E>];
+/// Actions in a row. Only the last may jump.
+pub type Actions<'a, E> = &'a [Action<'a, E>];
 
+/// The forms of an [`Action`].
 #[derive(Clone, Copy, Debug)]
-enum ActionKind<'a, E> {
+pub enum ActionKind<'a, E> {
+    /// An expression or a declaration.
     Evaluate(E),
+    /// An `if`, with what runs if its condition holds and what runs otherwise.
     If(E, Option<BranchHint>, Actions<'a, E>, Actions<'a, E>),
+    /// A loop. The first clause of a `for` is an action before it.
     Loop(&'a Loop<'a, E>),
+    /// A `switch`, with its selector.
     Switch(E, Option<BranchHint>, &'a [Case<'a, E>]),
+    /// `break`
     Break,
+    /// `continue`
     Continue,
+    /// `return`
     Return(Option<E>),
 }
 
+/// A checked loop.
 #[derive(Debug)]
-struct Loop<'a, E> {
-    hint: Option<LoopHint>,
-    condition: Option<E>,
-    step: Option<E>,
-    body: Actions<'a, E>,
-    tests_last: bool,
+pub struct Loop<'a, E> {
+    /// Whether it should be unrolled.
+    pub hint: Option<LoopHint>,
+    /// `None` if it always holds.
+    pub condition: Option<E>,
+    /// The last clause of a `for`.
+    pub step: Option<E>,
+    /// What is repeated.
+    pub body: Actions<'a, E>,
+    /// Whether the condition comes after the body.
+    pub tests_last: bool,
 }
 
+/// A run of labels in a `switch`, and what follows them.
 #[derive(Clone, Copy, Debug)]
-struct Case<'a, E> {
-    point: Point,
-    values: &'a [i64],
-    default: bool,
-    body: Actions<'a, E>,
+pub struct Case<'a, E> {
+    /// Where the last label is.
+    pub point: Point,
+    /// The values of the labels.
+    pub values: &'a [i64],
+    /// Whether `default` is among them.
+    pub default: bool,
+    /// What runs, up to the next label.
+    pub body: Actions<'a, E>,
 }

@@ -1,0 +1,273 @@
+//! What the attributes, modifiers, semantic and register of a declaration say.
+
+use shale_hlsl::{Annotations, Binding, Register, RegisterClass, SpirvDecoration, Storage};
+use shale_ir::Name;
+use shale_translate_cfamily::syntax::ExpressionKind;
+use shale_translate_cfamily::{Outcome, Point, Symbol};
+
+use super::Checker;
+use crate::options::STAGES;
+use crate::syntax::{Annotation, AnnotationKind, Attribute, Declared, Expression};
+use crate::ty::Qualified;
+use crate::word;
+
+/// All that a declaration says beside its name and its type.
+#[derive(Default)]
+pub(super) struct Annotated {
+    pub annotations: Annotations,
+    pub binding: Binding,
+    /// The storage that a `vk::` attribute asks for.
+    pub storage: Option<Storage>,
+}
+
+impl<'a> Checker<'a, '_> {
+    pub(super) fn annotate(
+        &mut self,
+        declared: &Declared<'a>,
+        qualified: Qualified<'a>,
+    ) -> Outcome<Annotated> {
+        let mut annotated =
+            self.annotate_name(declared.attributes, declared.declarator.annotations)?;
+        let annotations = &mut annotated.annotations;
+        annotations.nointerpolation = declared.has(word::NOINTERPOLATION);
+        annotations.noperspective = declared.has(word::NOPERSPECTIVE);
+        annotations.centroid = declared.has(word::CENTROID);
+        annotations.sample = declared.has(word::SAMPLE);
+        annotations.precise = declared.has(word::PRECISE);
+        annotations.coherent =
+            declared.has(word::GLOBALLYCOHERENT) || declared.has(word::REORDERCOHERENT);
+        annotations.row_major = self.is_row_major(qualified);
+        let interpolates = annotations.noperspective
+            || annotations.centroid
+            || annotations.sample
+            || declared.has(word::LINEAR);
+        if annotations.nointerpolation && interpolates {
+            return self.fail(
+                declared.point(),
+                "'nointerpolation' cannot be used with any other interpolation mode",
+            );
+        }
+        Ok(annotated)
+    }
+
+    pub(super) fn annotate_name(
+        &mut self,
+        attributes: &[Attribute<'a>],
+        annotations: &[Annotation<'a>],
+    ) -> Outcome<Annotated> {
+        let mut annotated = Annotated::default();
+        for annotation in annotations {
+            match annotation.kind {
+                AnnotationKind::Semantic(name) => {
+                    annotated.annotations.semantic = Some(self.ir.name(&self.unit.symbols[name]))
+                }
+                AnnotationKind::Register {
+                    profile,
+                    slot,
+                    space,
+                } if self.applies(profile) => self.register(
+                    &mut annotated,
+                    slot,
+                    space,
+                    profile.is_some(),
+                    annotation.point,
+                )?,
+                AnnotationKind::PackOffset(_)
+                    if self.frame.buffer.is_none() || self.frame.record.is_some() =>
+                {
+                    return self.fail(
+                        annotation.point,
+                        "'packoffset' applies only to a member of a cbuffer",
+                    );
+                }
+                AnnotationKind::PackOffset(offset) => annotated.annotations.offset = Some(offset),
+                AnnotationKind::Bits(_) if self.frame.record.is_none() => {
+                    return self.fail(annotation.point, "only a field can have a width in bits");
+                }
+                _ => {}
+            }
+        }
+        for attribute in attributes
+            .iter()
+            .filter(|attribute| attribute.namespace == Some(word::VK))
+        {
+            self.vulkan_attribute(&mut annotated, attribute)?;
+        }
+        Ok(annotated)
+    }
+
+    /// Whether a register that is given for `profile` is meant for this compile.
+    fn applies(&self, profile: Option<Symbol>) -> bool {
+        let stage = STAGES
+            .iter()
+            .find(|row| Some(row.0) == self.options.profile.stage);
+        profile.is_none_or(|profile| stage.is_some_and(|row| self.text(profile).starts_with(row.2)))
+    }
+
+    fn register(
+        &mut self,
+        annotated: &mut Annotated,
+        slot: Option<(u8, u32)>,
+        space: Option<u32>,
+        overrides: bool,
+        point: Point,
+    ) -> Outcome<()> {
+        let binding = &mut annotated.binding;
+        binding.space = space.or(binding.space);
+        let Some((letter, number)) = slot else {
+            return Ok(());
+        };
+        let class = match letter {
+            b'b' => RegisterClass::B,
+            b's' => RegisterClass::S,
+            b't' => RegisterClass::T,
+            b'u' => RegisterClass::U,
+            _ => {
+                if letter == b'c' && self.frame.buffer.is_none() {
+                    annotated.annotations.offset = Some(number.saturating_mul(16));
+                }
+                return Ok(());
+            }
+        };
+        match binding.register.replace(Register { class, number }) {
+            Some(earlier) if earlier.class == class && earlier.number != number && !overrides => {
+                self.fail(point, "this register conflicts with the one before it")
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn vulkan_attribute(
+        &mut self,
+        annotated: &mut Annotated,
+        attribute: &Attribute<'a>,
+    ) -> Outcome<()> {
+        let Annotated {
+            annotations,
+            binding,
+            storage,
+        } = annotated;
+        let name = self.attribute_name(attribute);
+        let mut place = None;
+        match (name, attribute.arguments) {
+            ("binding", [number, set @ ..]) if set.len() <= 1 => {
+                binding.binding = Some(self.word(number)?);
+                binding.set = set.first().map(|set| self.word(set)).transpose()?;
+            }
+            ("counter_binding", [number]) => binding.counter = Some(self.word(number)?),
+            ("input_attachment_index", [number]) => {
+                binding.input_attachment = Some(self.word(number)?)
+            }
+            ("combinedimagesampler", []) => binding.combined = true,
+            ("push_constant", []) => place = Some(Storage::PushConstant),
+            ("shader_record_ext" | "shader_record_nv", []) => place = Some(Storage::ShaderRecord),
+            ("constant_id", [id]) => {
+                (place, binding.id) = (Some(Storage::SpecializationConstant), Some(self.word(id)?))
+            }
+            ("ext_builtin_input", [id]) => {
+                (place, binding.id) = (Some(Storage::BuiltinInput), Some(self.word(id)?))
+            }
+            ("ext_builtin_output", [id]) => {
+                (place, binding.id) = (Some(Storage::BuiltinOutput), Some(self.word(id)?))
+            }
+            ("location", [number]) => annotations.location = Some(self.word(number)?),
+            ("index", [number]) => annotations.index = Some(self.word(number)?),
+            ("offset", [number]) => annotations.offset = Some(self.word(number)?),
+            ("builtin", [text]) => annotations.builtin = Some(self.string(text)?),
+            ("image_format", [text]) => annotations.image_format = Some(self.string(text)?),
+            ("aliased_pointer", []) => annotations.aliased = true,
+            ("ext_storage_class", [number]) => annotations.storage_class = Some(self.word(number)?),
+            ("ext_capability", [number]) => annotations
+                .requirements
+                .capabilities
+                .push(self.word(number)?),
+            ("ext_extension", [text]) => {
+                annotations.requirements.extensions.push(self.string(text)?)
+            }
+            (
+                "ext_decorate" | "ext_decorate_id" | "ext_decorate_string",
+                [number, operands @ ..],
+            ) => {
+                let mut decoration = SpirvDecoration {
+                    decoration: self.word(number)?,
+                    ids: name == "ext_decorate_id",
+                    ..SpirvDecoration::default()
+                };
+                for operand in operands {
+                    if name == "ext_decorate_string" {
+                        decoration.strings.push(self.string(operand)?)
+                    } else {
+                        decoration.words.push(self.word(operand)?)
+                    }
+                }
+                annotations.decorations.push(decoration);
+            }
+            (
+                "binding"
+                | "counter_binding"
+                | "input_attachment_index"
+                | "push_constant"
+                | "constant_id"
+                | "location"
+                | "index"
+                | "offset"
+                | "builtin"
+                | "image_format",
+                _,
+            ) => return self.wrong_arguments(attribute),
+            _ => {}
+        }
+        if place.is_some() && std::mem::replace(storage, place).is_some() {
+            return self.fail(
+                attribute.point,
+                format!("'vk::{name}' conflicts with an attribute before it"),
+            );
+        }
+        Ok(())
+    }
+
+    pub(super) fn wrong_arguments<T>(&mut self, attribute: &Attribute<'a>) -> Outcome<T> {
+        self.fail(
+            attribute.point,
+            format!(
+                "the attribute '{}' does not take {} arguments",
+                self.text(attribute.name),
+                attribute.arguments.len()
+            ),
+        )
+    }
+
+    /// The name of `attribute` in lower case, since its case does not matter.
+    pub(super) fn attribute_name(&self, attribute: &Attribute<'a>) -> &'a str {
+        let name = self.arena.alloc_str(self.text(attribute.name));
+        name.make_ascii_lowercase();
+        name
+    }
+
+    /// The value of an attribute's argument that is a 32-bit number.
+    pub(super) fn word(&mut self, argument: Expression<'a>) -> Outcome<u32> {
+        let value = self.integer(argument, "the argument of this attribute")?;
+        u32::try_from(value).or_else(|_| {
+            self.fail(
+                argument.point,
+                format!("the argument of this attribute cannot be {value}"),
+            )
+        })
+    }
+
+    /// The content of an attribute's argument that is a string.
+    pub(super) fn string_text(&mut self, argument: Expression<'a>) -> Outcome<&'a str> {
+        match argument.kind {
+            ExpressionKind::String(text) => Ok(text),
+            _ => self.fail(
+                argument.point,
+                "the argument of this attribute must be a string",
+            ),
+        }
+    }
+
+    pub(super) fn string(&mut self, argument: Expression<'a>) -> Outcome<Name> {
+        let text = self.string_text(argument)?;
+        Ok(self.ir.name(text))
+    }
+}

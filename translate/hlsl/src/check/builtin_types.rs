@@ -1,0 +1,294 @@
+//! The built-in templates of types: vectors, matrices, resources and those of `vk`.
+
+use shale_hlsl::{
+    Numeric, Requirements, ResourceKind, ResourceType, Scalar, Shape, SpirvType, SpirvTypeOperand,
+};
+use shale_translate_cfamily::{Outcome, Point};
+
+use super::names::Entity;
+use super::{Checker, ScopeId};
+use crate::builtin::{self, BuiltinType};
+use crate::program::Field;
+use crate::syntax::{Segment, TemplateArgument};
+use crate::ty::{Qualified, Resource, Ty};
+
+type Arguments<'a> = &'a [TemplateArgument<'a>];
+
+impl<'a> Checker<'a, '_> {
+    pub(super) fn builtin_type(
+        &mut self,
+        builtin: BuiltinType,
+        segment: &Segment<'a>,
+    ) -> Outcome<Qualified<'a>> {
+        let (point, arguments) = (segment.point, segment.arguments.unwrap_or_default());
+        let ty = match (builtin, arguments) {
+            (BuiltinType::Numeric(numeric), []) => Ty::Numeric(self.available(numeric, point)?),
+            (BuiltinType::Void, []) => Ty::Void,
+            (BuiltinType::String, []) => Ty::String,
+            (BuiltinType::Struct(index), []) => self.builtin_struct(index, segment)?,
+            (BuiltinType::Vector, [] | [_] | [_, _]) => Numeric::vector(
+                self.scalar_argument(arguments)?,
+                self.size_argument(arguments.get(1))?,
+            )
+            .into(),
+            (BuiltinType::Matrix, [] | [_] | [_, _] | [_, _, _]) => {
+                let scalar = self.scalar_argument(arguments)?;
+                Numeric::matrix(
+                    scalar,
+                    self.size_argument(arguments.get(1))?,
+                    self.size_argument(arguments.get(2))?,
+                )
+                .into()
+            }
+            (BuiltinType::Resource(object), _) => self.resource(object, arguments, point)?,
+            (BuiltinType::BufferPointer, &[pointee, ref alignment @ ..])
+                if alignment.len() <= 1 =>
+            {
+                let pointee = self.type_argument(pointee)?.ty;
+                self.instantiate_content(pointee)?;
+                Ty::Pointer(
+                    self.arena.alloc(pointee),
+                    self.optional_word(alignment.first())?,
+                )
+            }
+            (BuiltinType::SpirvOpaqueType, [opcode, operands @ ..]) => {
+                self.spirv_type([Some(opcode), None, None], operands)?
+            }
+            (BuiltinType::SpirvType, [opcode, size, alignment, operands @ ..]) => {
+                self.spirv_type([opcode, size, alignment].map(Some), operands)?
+            }
+            (BuiltinType::DefinedSpirvType, [number]) => {
+                let number = self.optional_word(Some(number))?;
+                let defined = self.spirv_types.get(&number).copied();
+                defined.ok_or_else(|| {
+                    self.error(
+                        point,
+                        format!(
+                            "no call of a 'vk::ext_type_def' function has defined type {number}"
+                        ),
+                    )
+                })?
+            }
+            (BuiltinType::IntegralConstant, &[_, value]) => Ty::IntegralConstant(
+                self.scalar_argument(arguments)?,
+                self.value_argument(value)?.cast_unsigned(),
+                false,
+            ),
+            (BuiltinType::Literal, &[constant]) => match self.type_argument(constant)?.ty {
+                Ty::IntegralConstant(scalar, value, _) => Ty::IntegralConstant(scalar, value, true),
+                _ => return self.fail(point, "'vk::Literal' takes a 'vk::integral_constant'"),
+            },
+            (BuiltinType::ResultId, &[inner]) => return self.type_argument(inner),
+            _ => {
+                return self.fail(
+                    point,
+                    format!(
+                        "'{}' does not take {} template arguments",
+                        self.text(segment.name),
+                        arguments.len()
+                    ),
+                );
+            }
+        };
+        Ok(if builtin.is_template() {
+            self.within_nesting_limit(ty, point)?
+        } else {
+            ty
+        }
+        .into())
+    }
+
+    /// What `numeric` means with or without `-enable-16bit-types`.
+    pub(super) fn available(&mut self, numeric: Numeric, point: Point) -> Outcome<Numeric> {
+        let scalar = match (self.options.native_16_bit_types, numeric.scalar) {
+            (true, Scalar::Half | Scalar::Min16Float | Scalar::Min10Float) => Scalar::Float16,
+            (true, Scalar::Min16Int | Scalar::Min12Int) => Scalar::Int16,
+            (true, Scalar::Min16UInt) => Scalar::UInt16,
+            (false, Scalar::Float16 | Scalar::Int16 | Scalar::UInt16) => {
+                return self.fail(point, format!("'{numeric}' needs -enable-16bit-types"));
+            }
+            (_, scalar) => scalar,
+        };
+        Ok(numeric.with_scalar(scalar))
+    }
+
+    fn builtin_struct(&mut self, index: u8, segment: &Segment<'a>) -> Outcome<Ty<'a>> {
+        let record = self.add_record(segment, ScopeId::FILE);
+        for &(name, numeric) in builtin::STRUCTS[usize::from(index)].1 {
+            let name = self.unit.symbols.intern(name);
+            let position = self.program[record].fields.len() as u32;
+            self.names.insert(
+                self.program[record].scope,
+                name,
+                Entity::Field(record, position),
+            );
+            self.program[record]
+                .fields
+                .push(Field::new(name, segment.point, numeric.into()));
+        }
+        self.close_record(record, segment.point)?;
+        self.names.insert(
+            ScopeId::BUILTIN,
+            segment.name,
+            self.type_entity(Ty::Record(record)),
+        );
+        Ok(Ty::Record(record))
+    }
+
+    /// The first of `arguments`, which is a scalar and by default `float`.
+    fn scalar_argument(&mut self, arguments: Arguments<'a>) -> Outcome<Scalar> {
+        let Some(&argument) = arguments.first() else {
+            return Ok(Scalar::Float);
+        };
+        let ty = self.type_argument(argument)?.ty;
+        match ty.numeric() {
+            Some(Numeric {
+                scalar,
+                shape: Shape::Scalar,
+            }) => Ok(scalar),
+            _ => self.fail(
+                argument.point(),
+                format!("a scalar type is needed here, not '{}'", self.spell(ty)),
+            ),
+        }
+    }
+
+    fn size_argument(&mut self, argument: Option<&TemplateArgument<'a>>) -> Outcome<u8> {
+        let Some(&argument) = argument else {
+            return Ok(4);
+        };
+        match self.value_argument(argument)? {
+            size @ 1..=4 => Ok(size as u8),
+            size => self.fail(
+                argument.point(),
+                format!("a vector or a matrix has a size of 1 to 4, not {size}"),
+            ),
+        }
+    }
+
+    fn optional_word(&mut self, argument: Option<&TemplateArgument<'a>>) -> Outcome<u32> {
+        argument.map_or(Ok(0), |&argument| Ok(self.value_argument(argument)? as u32))
+    }
+
+    fn resource(
+        &mut self,
+        mut object: ResourceType,
+        arguments: Arguments<'a>,
+        point: Point,
+    ) -> Outcome<Ty<'a>> {
+        let (element, numbers) = match arguments {
+            _ if !object.takes_element() => (None, arguments),
+            [] if object.is_image() => (Some(Numeric::vector(Scalar::Float, 4).into()), arguments),
+            [] => {
+                return self.fail(
+                    point,
+                    format!("'{}' needs a template argument", object.name()),
+                );
+            }
+            [element, numbers @ ..] => {
+                let qualified = self.type_argument(*element)?;
+                self.check_element(object, qualified.ty, element.point())?;
+                object.row_major = self.is_row_major(qualified);
+                (Some(qualified.ty), numbers)
+            }
+        };
+        let most = if object.kind == ResourceKind::RayQuery {
+            2
+        } else {
+            usize::from(object.multisampled || object.is_patch())
+        };
+        object.count = self.optional_word(numbers.first())?;
+        if numbers.len() > most {
+            return self.fail(
+                point,
+                format!("'{}' is given too many template arguments", object.name()),
+            );
+        } else if object.is_patch() && !(1..=32).contains(&object.count) {
+            return self.fail(
+                point,
+                format!(
+                    "'{}' needs a number of control points from 1 to 32",
+                    object.name()
+                ),
+            );
+        }
+        Ok(Ty::Resource(self.arena.alloc(Resource { object, element })))
+    }
+
+    fn check_element(
+        &mut self,
+        object: ResourceType,
+        element: Ty<'a>,
+        point: Point,
+    ) -> Outcome<()> {
+        self.complete(element, point)?;
+        let needed = match element {
+            Ty::Numeric(Numeric {
+                shape: Shape::Scalar | Shape::Vector(_),
+                ..
+            })
+            | Ty::Enumeration(..)
+                if object.is_image() =>
+            {
+                return Ok(());
+            }
+            _ if object.is_image() => "a scalar or a vector",
+            Ty::Record(_) => return Ok(()),
+            _ if matches!(
+                object.kind,
+                ResourceKind::ConstantBuffer | ResourceKind::TextureBuffer
+            ) =>
+            {
+                "a struct"
+            }
+            Ty::Resource(_) | Ty::String => "data",
+            _ => return Ok(()),
+        };
+        self.fail(
+            point,
+            format!(
+                "the element of a '{}' must be {needed}, not '{}'",
+                object.name(),
+                self.spell(element)
+            ),
+        )
+    }
+
+    /// `numbers` are the opcode, the size and the alignment.
+    fn spirv_type(
+        &mut self,
+        numbers: [Option<&TemplateArgument<'a>>; 3],
+        arguments: Arguments<'a>,
+    ) -> Outcome<Ty<'a>> {
+        let [opcode, size, alignment] = numbers.map(|number| self.optional_word(number));
+        let mut operands = Vec::new();
+        for &argument in arguments {
+            let ty = self.type_argument(argument)?.ty;
+            self.instantiate_content(ty)?;
+            operands.push(self.spirv_operand(ty));
+        }
+        let ty = SpirvType {
+            opcode: opcode?,
+            size: size?,
+            alignment: alignment?,
+            operands,
+            requirements: Requirements::default(),
+        };
+        Ok(Ty::Spirv(self.ir.intern(ty), size?))
+    }
+
+    pub(super) fn spirv_operand(&mut self, ty: Ty<'a>) -> SpirvTypeOperand {
+        match ty {
+            Ty::IntegralConstant(scalar, value, literal) => SpirvTypeOperand {
+                ty: self.ir_type(scalar.into()),
+                value: Some(value),
+                literal,
+            },
+            _ => SpirvTypeOperand {
+                ty: self.ir_type(ty),
+                value: None,
+                literal: false,
+            },
+        }
+    }
+}

@@ -1,0 +1,254 @@
+//! Calls of the intrinsics and of the methods of built-in objects, by the dialect's table.
+
+use rustc_hash::FxHashMap;
+use shale_hlsl::intrinsics::{Arguments, Passing};
+use shale_hlsl::{Intrinsic, ResourceKind, ResourceType};
+use shale_translate_cfamily::{Outcome, Reported};
+use smallvec::SmallVec;
+
+use super::Checker;
+use super::calls::Call;
+use super::lookup::suggest;
+use crate::conversion::Cost;
+use crate::tree::{Argument, Category, Checked, Demand, Kind};
+use crate::ty::{Resource, Ty};
+
+/// All that picks an overload of an intrinsic.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) struct Question<'a> {
+    intrinsic: Intrinsic,
+    object: Option<Ty<'a>>,
+    template: Option<Ty<'a>>,
+    alignment: u32,
+    types: SmallVec<[Ty<'a>; 4]>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Overload<'a> {
+    parameters: &'a [(Passing, Ty<'a>)],
+    result: Ty<'a>,
+}
+
+/// The overloads picked so far. A shader makes the same few calls again and again.
+pub(super) type Resolved<'a> = FxHashMap<Question<'a>, Option<Overload<'a>>>;
+
+impl<'a> Checker<'a, '_> {
+    pub(super) fn call_resource_method(
+        &mut self,
+        resource: &Resource<'a>,
+        call: Call<'_, 'a>,
+    ) -> Outcome<Checked<'a>> {
+        let name = self.text(call.name.name);
+        match Intrinsic::method(&resource.object, name) {
+            Some(method) => self.call_intrinsic(method, call),
+            None => {
+                let fault = format!("'{}' has no method named '{name}'", resource.object.name());
+                let message = suggest(
+                    fault,
+                    name,
+                    Intrinsic::methods(&resource.object).map(|method| method.name()),
+                );
+                self.fail(call.name.point, message)
+            }
+        }
+    }
+
+    fn overload(
+        &mut self,
+        intrinsic: Intrinsic,
+        call: Call<'_, 'a>,
+    ) -> Outcome<Option<Overload<'a>>> {
+        let explicit = call.name.arguments.unwrap_or_default();
+        let template = explicit
+            .first()
+            .map(|&argument| self.type_argument(argument))
+            .transpose()?
+            .map(|qualified| qualified.ty);
+        if let Some(ty) = template {
+            self.complete(ty, call.name.point)?;
+            if self.program.content(ty).has_objects {
+                return self.fail(
+                    call.name.point,
+                    format!(
+                        "'{}' is not plain data, so it cannot be in memory",
+                        self.spell(ty)
+                    ),
+                );
+            }
+        }
+        let question = Question {
+            intrinsic,
+            object: call.object.map(|object| object.ty),
+            template,
+            alignment: explicit
+                .get(1)
+                .map(|&argument| self.value_argument(argument))
+                .transpose()?
+                .unwrap_or(0) as u32,
+            types: call
+                .arguments
+                .iter()
+                .map(|argument| self.intrinsic_argument_type(argument.ty))
+                .collect(),
+        };
+        if let Some(&known) = self.overloads.get(&question) {
+            return Ok(known);
+        }
+        let answer = self.ask_table(&question);
+        self.overloads.insert(question, answer);
+        Ok(answer)
+    }
+
+    /// A sampler from the heap passes for a plain one, and a constant buffer for its content.
+    fn intrinsic_argument_type(&self, ty: Ty<'a>) -> Ty<'a> {
+        const SAMPLER: Resource<'_> = Resource {
+            object: ResourceType::new(ResourceKind::Sampler),
+            element: None,
+        };
+        if ty == Ty::HeapElement(true) {
+            Ty::Resource(&SAMPLER)
+        } else {
+            ty.buffer_content().unwrap_or(ty)
+        }
+    }
+
+    fn ask_table(&mut self, question: &Question<'a>) -> Option<Overload<'a>> {
+        if question
+            .types
+            .iter()
+            .any(|ty| matches!(ty, Ty::Void | Ty::HeapElement(_)))
+        {
+            return None;
+        }
+        let types: SmallVec<[_; 8]> = question.types.iter().map(|&ty| self.ir_type(ty)).collect();
+        let object = question
+            .object
+            .and_then(|object| self.ir_type(object).get::<ResourceType>(self.ir).copied());
+        let template = question.template.map(|ty| self.ir_type(ty));
+        let found = question.intrinsic.resolve(
+            self.ir,
+            Arguments {
+                object,
+                template,
+                alignment: question.alignment,
+                types: &types,
+            },
+        )?;
+        let back = |ty| self.ir_types.back(self.ir, self.arena, ty);
+        Some(Overload {
+            parameters: self.arena.alloc_slice_fill_iter(
+                found
+                    .parameters
+                    .iter()
+                    .map(|&(passing, ty)| (passing, back(ty))),
+            ),
+            result: found.result.map_or(Ty::Void, back),
+        })
+    }
+
+    /// What the conversions cost if `call` means `intrinsic`.
+    pub(super) fn intrinsic_cost(
+        &mut self,
+        intrinsic: Intrinsic,
+        call: Call<'_, 'a>,
+    ) -> Option<Cost> {
+        let overload = self
+            .muting(true, |checker| checker.overload(intrinsic, call))
+            .ok()??;
+        call.arguments
+            .iter()
+            .zip(overload.parameters)
+            .map(|(argument, &(_, ty))| self.cost(argument.ty, ty))
+            .sum()
+    }
+
+    pub(super) fn call_intrinsic(
+        &mut self,
+        intrinsic: Intrinsic,
+        call: Call<'_, 'a>,
+    ) -> Outcome<Checked<'a>> {
+        let Some(overload) = self.overload(intrinsic, call)? else {
+            return Err(self.report_no_overload(intrinsic, call));
+        };
+        let mut arguments = SmallVec::<[Argument<'a>; 8]>::new();
+        if let Some(value) = call.object {
+            let is_query = value
+                .ty
+                .resource()
+                .is_some_and(|resource| resource.object.kind == ResourceKind::RayQuery);
+            arguments.push(Argument {
+                value,
+                passing: if is_query {
+                    Passing::Place
+                } else {
+                    Passing::In
+                },
+                ty: value.ty,
+            });
+        }
+        for (&given, &(passing, ty)) in call.arguments.iter().zip(overload.parameters) {
+            let value = match passing {
+                Passing::In if given.ty.numeric().is_some() => self.cast_numeric(given, ty),
+                Passing::In => self.convert_quietly(given, ty)?,
+                Passing::Out => self
+                    .require_writable(given, Demand::Write)
+                    .map(|()| given)?,
+                Passing::Place => self.pass_place(intrinsic, given)?,
+            };
+            arguments.push(Argument { value, passing, ty });
+        }
+        let reads_only = overload.result != Ty::Void
+            && !call.object.is_some_and(|object| {
+                object
+                    .ty
+                    .resource()
+                    .is_some_and(|it| it.object.is_writable())
+            });
+        self.frame.has_effects |= !reads_only;
+        Ok(self.node(
+            overload.result,
+            call.name.point,
+            Kind::Intrinsic(intrinsic, self.arena.alloc_slice_copy(&arguments)),
+        ))
+    }
+
+    fn pass_place(&mut self, intrinsic: Intrinsic, place: Checked<'a>) -> Outcome<Checked<'a>> {
+        if !intrinsic.name().starts_with("Interlocked") {
+            if place.category == Category::Writable {
+                self.require_writable(place, Demand::Write)?;
+            }
+            return Ok(place);
+        }
+        self.require_writable(place, Demand::Identity)?;
+        let is_texel = matches!(place.root().kind, Kind::Element(resource, _) if resource.ty.resource().is_some_and(|it| it.object.is_image()));
+        let fault = match place.kind {
+            _ if !self.is_shared(place) => {
+                "an atomic operation needs groupshared memory or a writable resource"
+            }
+            Kind::Member(base, index) if matches!(base.ty, Ty::Record(record) if self.program[record].fields[index as usize].bits.is_some()) => {
+                "an atomic operation cannot work on a bit-field"
+            }
+            Kind::Swizzle(..) | Kind::Index(..) if is_texel => {
+                "an atomic operation on a texel needs a resource whose element is a scalar"
+            }
+            _ => return Ok(place),
+        };
+        self.fail(place.point, fault)
+    }
+
+    #[cold]
+    fn report_no_overload(&mut self, intrinsic: Intrinsic, call: Call<'_, 'a>) -> Reported {
+        let reported = self.error(
+            call.name.point,
+            format!("no overload matches the call {}", self.spell_call(call)),
+        );
+        for candidate in intrinsic.candidates(
+            call.object
+                .and_then(|object| object.ty.resource())
+                .map(|resource| resource.object),
+        ) {
+            self.unit.note(None, format!("candidate: {candidate}"));
+        }
+        reported
+    }
+}

@@ -1,0 +1,415 @@
+//! Operators, assignments and `?:`, with the usual arithmetic conversions.
+
+use shale_hlsl::{self as hlsl, Class, Number, Numeric, Scalar, Shape};
+use shale_translate_cfamily::syntax::{BinaryOperator, UnaryOperator};
+use shale_translate_cfamily::{Outcome, Point};
+use smallvec::SmallVec;
+
+use super::Checker;
+use crate::conversion::common_shape;
+use crate::syntax::Expression;
+use crate::tree::{Checked, Demand, Kind, Node};
+use crate::ty::Ty;
+use crate::{Version, builtin, fold};
+
+fn dialect_operator(operator: BinaryOperator) -> hlsl::BinaryOperator {
+    use {BinaryOperator as Source, hlsl::BinaryOperator as Dialect};
+    match operator {
+        Source::Add => Dialect::Add,
+        Source::Subtract => Dialect::Subtract,
+        Source::Multiply => Dialect::Multiply,
+        Source::Divide => Dialect::Divide,
+        Source::Remainder => Dialect::Remainder,
+        Source::ShiftLeft => Dialect::ShiftLeft,
+        Source::ShiftRight => Dialect::ShiftRight,
+        Source::BitAnd | Source::LogicalAnd => Dialect::And,
+        Source::BitOr | Source::LogicalOr => Dialect::Or,
+        Source::BitXor => Dialect::Xor,
+        Source::Equal => Dialect::Equal,
+        Source::NotEqual => Dialect::NotEqual,
+        Source::Less => Dialect::Less,
+        Source::LessEqual => Dialect::LessEqual,
+        Source::Greater => Dialect::Greater,
+        Source::GreaterEqual => Dialect::GreaterEqual,
+    }
+}
+
+/// The scalar that `operator` computes in, if it takes a `left` and a `right`.
+fn operand_scalar(operator: BinaryOperator, left: Scalar, right: Scalar) -> Option<Scalar> {
+    let scalar = match operator {
+        _ if operator.is_logical() => return Some(Scalar::Bool),
+        _ if (operator.is_shift() || operator.is_bitwise())
+            && (left.is_float() || right.is_float()) =>
+        {
+            return None;
+        }
+        _ if !operator.is_shift() => left.common(right),
+        _ if left == Scalar::LiteralInt && right == Scalar::UInt => right,
+        _ if left == Scalar::LiteralInt && right != left => Scalar::Int,
+        _ => left,
+    };
+    let keeps_truth = operator.is_bitwise()
+        || matches!(operator, BinaryOperator::Equal | BinaryOperator::NotEqual);
+    Some(if scalar == Scalar::Bool && !keeps_truth {
+        Scalar::Int
+    } else {
+        scalar
+    })
+}
+
+impl<'a> Checker<'a, '_> {
+    /// `value`, with a type of its own if it is a literal whose value is not known.
+    fn settled(&self, value: Checked<'a>) -> Checked<'a> {
+        if value.value.is_none() {
+            self.concrete(value)
+        } else {
+            value
+        }
+    }
+
+    pub(super) fn unary(
+        &mut self,
+        operator: UnaryOperator,
+        operand: Expression<'a>,
+        point: Point,
+    ) -> Outcome<Checked<'a>> {
+        let operand = self.expression(operand)?;
+        let operand = self.settled(operand);
+        let numeric = match (operator, operand.ty) {
+            (UnaryOperator::Dereference | UnaryOperator::AddressOf, _) => {
+                return self.fail(point, "HLSL has no pointers");
+            }
+            (_, Ty::Record(_)) => {
+                let name = builtin::operator_name(operator.token(), &mut self.unit.symbols);
+                return self.call_operator(name, operand, &[], point);
+            }
+            (UnaryOperator::Not, Ty::Pointer(..)) => Some(Numeric::scalar(Scalar::Bool)),
+            (_, ty) => ty.numeric().filter(|numeric| {
+                !(numeric.scalar.is_float() && operator == UnaryOperator::Complement)
+            }),
+        };
+        let Some(numeric) = numeric else {
+            return self.fail(
+                point,
+                format!(
+                    "'{}' does not apply to a '{}'",
+                    operator.token().spelling(),
+                    self.spell(operand.ty)
+                ),
+            );
+        };
+        let promoted = if numeric.scalar == Scalar::Bool {
+            Scalar::Int
+        } else {
+            numeric.scalar
+        };
+        let (scalar, kind) = match operator {
+            UnaryOperator::Not => (Scalar::Bool, hlsl::UnaryOperator::Not),
+            UnaryOperator::Complement => (promoted, hlsl::UnaryOperator::Complement),
+            _ => (promoted, hlsl::UnaryOperator::Negate),
+        };
+        let operand = self.cast(operand, numeric.with_scalar(scalar).into(), point)?;
+        let folded = operand.value.and_then(|numbers| {
+            numbers
+                .iter()
+                .map(|&number| fold::unary(operator, number, scalar))
+                .collect::<Option<SmallVec<[_; 4]>>>()
+        });
+        Ok(match folded {
+            _ if operator == UnaryOperator::Plus => operand,
+            Some(numbers) => self.constant(operand.ty, point, &numbers),
+            None => self.node(operand.ty, point, Kind::Unary(kind, operand)),
+        })
+    }
+
+    /// The type that `operator` converts both its operands to.
+    fn operand_type(
+        &mut self,
+        operator: BinaryOperator,
+        left: Ty<'a>,
+        right: Ty<'a>,
+        point: Point,
+    ) -> Outcome<Numeric> {
+        let is_scoped = |ty| matches!(ty, Ty::Enumeration(id, _) if self.program[id].scoped);
+        let allowed =
+            !is_scoped(left) && !is_scoped(right) || left == right && operator.is_comparison();
+        let common = left
+            .numeric()
+            .zip(right.numeric())
+            .filter(|_| allowed)
+            .and_then(|(left, right)| {
+                Some(Numeric {
+                    scalar: operand_scalar(operator, left.scalar, right.scalar)?,
+                    shape: common_shape(left.shape, right.shape)?,
+                })
+            });
+        common.ok_or_else(|| {
+            self.error(
+                point,
+                format!(
+                    "'{}' does not apply to a '{}' and a '{}'",
+                    operator.token().spelling(),
+                    self.spell(left),
+                    self.spell(right)
+                ),
+            )
+        })
+    }
+
+    /// `value` as an operand of type `ty`, which its own type is known to convert to.
+    fn operand(&mut self, value: Checked<'a>, ty: Numeric) -> Outcome<Checked<'a>> {
+        if matches!(value.ty, Ty::Enumeration(..)) {
+            Ok(self.cast_numeric(value, ty.into()))
+        } else {
+            self.convert(value, ty.into())
+        }
+    }
+
+    pub(super) fn binary(
+        &mut self,
+        operator: BinaryOperator,
+        left: Checked<'a>,
+        right: Checked<'a>,
+        point: Point,
+    ) -> Outcome<Checked<'a>> {
+        if let Ty::Record(_) = left.ty.buffer_content().unwrap_or(left.ty) {
+            let name = builtin::operator_name(operator.token(), &mut self.unit.symbols);
+            return self.call_operator(name, left, &[right], point);
+        }
+        let mut ty = self.operand_type(operator, left.ty, right.ty, point)?;
+        if left.value.is_none() || right.value.is_none() {
+            let is_wide = |value| {
+                self.concrete(value)
+                    .ty
+                    .numeric()
+                    .is_some_and(|it| it.scalar == Scalar::Int64)
+            };
+            ty.scalar = match ty.scalar {
+                Scalar::LiteralInt | Scalar::Int | Scalar::UInt
+                    if operator.is_shift() && left.ty.is_literal() && is_wide(left) =>
+                {
+                    Scalar::Int64
+                }
+                scalar => scalar.concrete(),
+            };
+        }
+        let (left, right) = (self.operand(left, ty)?, self.operand(right, ty)?);
+        let result = if operator.is_comparison() {
+            ty.with_scalar(Scalar::Bool)
+        } else {
+            ty
+        }
+        .into();
+        if operator.is_logical() && self.options.version >= Version::Hlsl2021 {
+            if ty.shape.count() > 1 {
+                return self.fail(point, "the operands of '&&' and '||' must be scalars, since they short-circuit; use 'and' or 'or' for vectors");
+            } else if !right.is_harmless() || left.value.is_some() {
+                let decided = self.constant(
+                    result,
+                    point,
+                    &[Number::Bool(operator == BinaryOperator::LogicalOr)],
+                );
+                let sides = if operator == BinaryOperator::LogicalOr {
+                    [decided, right]
+                } else {
+                    [right, decided]
+                };
+                return Ok(self.choose(self.cast_numeric(left, Ty::BOOL), sides, point));
+            }
+        }
+        let folded = left.value.zip(right.value).and_then(|(left, right)| {
+            left.iter()
+                .zip(right)
+                .map(|(&left, &right)| fold::binary(operator, left, right, ty.scalar))
+                .collect::<Option<SmallVec<[_; 4]>>>()
+        });
+        Ok(match folded {
+            Some(numbers) => self.constant(result, point, &numbers),
+            None => {
+                let (left, right) = (self.concrete(left), self.concrete(right));
+                let right = self.cast_numeric(right, left.ty);
+                self.node(
+                    if operator.is_comparison() {
+                        result
+                    } else {
+                        left.ty
+                    },
+                    point,
+                    Kind::Binary(dialect_operator(operator), left, right),
+                )
+            }
+        })
+    }
+
+    /// The one of `sides` that a scalar `condition` picks, the other not being evaluated.
+    fn choose(&self, condition: Checked<'a>, sides: [Checked<'a>; 2], point: Point) -> Checked<'a> {
+        if let Some(number) = condition.number() {
+            let chosen = sides[usize::from(!fold::truth(number))];
+            return if chosen.ty.numeric().is_some() {
+                self.arena.alloc(Node { point, ..*chosen })
+            } else {
+                chosen
+            };
+        }
+        if sides[0].ty.numeric().is_some() && sides.iter().all(|side| side.is_harmless()) {
+            return self.node(
+                sides[0].ty,
+                point,
+                Kind::Select([condition, sides[0], sides[1]]),
+            );
+        }
+        let then = self.concrete(sides[0]);
+        self.node(
+            then.ty,
+            point,
+            Kind::Choose([condition, then, self.cast_numeric(sides[1], then.ty)]),
+        )
+    }
+
+    pub(super) fn conditional(
+        &mut self,
+        operands: [Expression<'a>; 3],
+        point: Point,
+    ) -> Outcome<Checked<'a>> {
+        let [condition, then, otherwise] = operands.map(|operand| self.expression(operand));
+        let (condition, sides) = (condition?, [then?, otherwise?]);
+        let shape = condition
+            .ty
+            .numeric()
+            .map_or(Shape::Scalar, |numeric| numeric.shape);
+        let short_circuits = self.options.version >= Version::Hlsl2021;
+        if short_circuits && shape.count() > 1 {
+            return self.fail(condition.point, "the condition of '?:' must be a scalar, since it short-circuits; use 'select' for vectors");
+        }
+        let Some(mut ty) = self.common_type(sides.map(|side| side.ty), shape) else {
+            return self.fail(
+                point,
+                format!(
+                    "the sides of '?:' have no common type: '{}' and '{}'",
+                    self.spell(sides[0].ty),
+                    self.spell(sides[1].ty)
+                ),
+            );
+        };
+        if let Ty::Numeric(numeric) = &mut ty
+            && sides.iter().any(|side| side.value.is_none())
+        {
+            numeric.scalar = numeric.scalar.concrete();
+        }
+        let sides = [self.convert(sides[0], ty)?, self.convert(sides[1], ty)?];
+        let shape = ty
+            .numeric()
+            .filter(|_| shape.count() > 1)
+            .map_or(Shape::Scalar, |numeric| numeric.shape);
+        let condition = self.cast(
+            condition,
+            Numeric {
+                scalar: Scalar::Bool,
+                shape,
+            }
+            .into(),
+            condition.point,
+        )?;
+        let is_constant = condition.value.is_some() && sides.iter().all(|side| side.is_harmless());
+        if shape == Shape::Scalar && (short_circuits || is_constant || ty == Ty::Void) {
+            return Ok(self.choose(condition, sides, point));
+        }
+        Ok(self.node(ty, point, Kind::Select([condition, sides[0], sides[1]])))
+    }
+
+    /// The type of a `?:` with these sides, whose condition has `shape`.
+    fn common_type(&mut self, [then, otherwise]: [Ty<'a>; 2], shape: Shape) -> Option<Ty<'a>> {
+        match then.numeric().zip(otherwise.numeric()) {
+            _ if then == otherwise && shape.count() == 1 => {
+                Some(then).filter(|ty| !matches!(ty, Ty::HeapElement(_) | Ty::String))
+            }
+            Some((then, otherwise)) => {
+                let sides = common_shape(then.shape, otherwise.shape)?;
+                let shape = if shape.count() == 1 {
+                    sides
+                } else {
+                    common_shape(sides, shape)?
+                };
+                Some(
+                    Numeric {
+                        scalar: then.scalar.common(otherwise.scalar),
+                        shape,
+                    }
+                    .into(),
+                )
+            }
+            None if shape.count() > 1 => None,
+            None => [(otherwise, then), (then, otherwise)]
+                .into_iter()
+                .find(|&(from, to)| self.cost(from, to).is_some())
+                .map(|(_, to)| to),
+        }
+    }
+
+    pub(super) fn assignment(
+        &mut self,
+        operator: Option<BinaryOperator>,
+        target: Expression<'a>,
+        value: Expression<'a>,
+        point: Point,
+    ) -> Outcome<Checked<'a>> {
+        let (target, value) = (self.expression(target), self.expression(value));
+        let (target, value) = (target?, value?);
+        if let Some(operator) = operator {
+            return self.update(target, operator, value, false, point);
+        }
+        self.require_writable(target, Demand::Write)?;
+        let value = self.convert(value, target.ty)?;
+        Ok(self.node(target.ty, point, Kind::Assign(target, value)))
+    }
+
+    pub(super) fn step(
+        &mut self,
+        target: Expression<'a>,
+        operator: BinaryOperator,
+        postfix: bool,
+        point: Point,
+    ) -> Outcome<Checked<'a>> {
+        let target = self.expression(target)?;
+        self.update(
+            target,
+            operator,
+            self.constant(Scalar::LiteralInt.into(), point, &[Number::Integer(1)]),
+            postfix,
+            point,
+        )
+    }
+
+    fn update(
+        &mut self,
+        target: Checked<'a>,
+        operator: BinaryOperator,
+        value: Checked<'a>,
+        postfix: bool,
+        point: Point,
+    ) -> Outcome<Checked<'a>> {
+        let ty = self.operand_type(operator, target.ty, value.ty, point)?;
+        self.require_writable(target, Demand::Write)?;
+        let stored = target.ty.numeric().unwrap_or(ty);
+        if stored.scalar.class() == Class::Bool && !operator.is_bitwise() {
+            return self.fail(
+                point,
+                format!(
+                    "'{}=' does not apply to a '{stored}'",
+                    operator.token().spelling()
+                ),
+            );
+        }
+        let operand = self.operand(value, ty.with_shape(stored.shape))?;
+        Ok(self.node(
+            target.ty,
+            point,
+            Kind::Update {
+                target,
+                operator: dialect_operator(operator),
+                operand,
+                postfix,
+            },
+        ))
+    }
+}

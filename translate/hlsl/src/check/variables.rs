@@ -1,0 +1,450 @@
+//! Declarations of variables and `typedef`s, and the buffers that hold uniforms.
+
+use std::cell::Cell;
+
+use shale_hlsl::{Number, Numeric, Shape, SpirvType, Storage};
+use shale_translate_cfamily::{Outcome, Point, Symbol};
+
+use super::Checker;
+use super::attributes::Annotated;
+use super::lookup::Wanted;
+use super::names::Entity;
+use crate::program::{Global, GlobalId};
+use crate::syntax::{BaseType, Buffer, Declared, Modifiers, Path, TypeName, Variables};
+use crate::tree::{Checked, Demand, Kind, Local};
+use crate::ty::{Qualified, Ty};
+use crate::word;
+
+const DIRECTIONS: Modifiers = Modifiers::all(&[word::IN, word::OUT, word::INOUT, word::EXPORT]);
+const NOT_ON_LOCALS: Modifiers = Modifiers::all(&[
+    word::EXTERN,
+    word::UNIFORM,
+    word::GROUPSHARED,
+    word::SHARED,
+    word::INLINE,
+    word::NOINTERPOLATION,
+    word::NOPERSPECTIVE,
+    word::LINEAR,
+    word::CENTROID,
+    word::SAMPLE,
+]);
+
+impl<'a> Checker<'a, '_> {
+    /// Declares each name of `variables`, and gives `each` what that does at run time.
+    pub(super) fn variables(
+        &mut self,
+        variables: Variables<'a>,
+        bypassable: bool,
+        each: &mut dyn FnMut(Checked<'a>),
+    ) -> Outcome<()> {
+        let element = self.resolve_type(variables.ty);
+        for declared in variables.each() {
+            let outcome = element.and_then(|element| {
+                let ty =
+                    self.array_of(element.ty, declared.declarator.lengths, declared.point())?;
+                self.variable(&declared, Qualified { ty, ..element }, bypassable)
+            });
+            match outcome {
+                Ok(action) => action.into_iter().for_each(&mut *each),
+                Err(_) => self.declare(declared.name(), declared.point(), Entity::Poisoned)?,
+            }
+        }
+        Ok(())
+    }
+
+    fn variable(
+        &mut self,
+        declared: &Declared<'a>,
+        qualified: Qualified<'a>,
+        bypassable: bool,
+    ) -> Outcome<Option<Checked<'a>>> {
+        self.forbid(declared, DIRECTIONS, "a variable")?;
+        match self.frame.record {
+            _ if declared.has(word::TYPEDEF) => self.alias(declared, qualified)?,
+            _ if declared.declarator.name.is_qualified() => {
+                self.define_static_member(declared, qualified)?
+            }
+            _ if self.frame.function.is_some() && !declared.has(word::STATIC) => {
+                return self.local(declared, qualified, bypassable).map(Some);
+            }
+            Some(record) if !declared.has(word::STATIC) => {
+                self.field(record, declared, qualified)?
+            }
+            _ => return self.global(declared, qualified),
+        }
+        Ok(None)
+    }
+
+    pub(super) fn alias(
+        &mut self,
+        declared: &Declared<'a>,
+        mut qualified: Qualified<'a>,
+    ) -> Outcome<()> {
+        if !declared.declarator.annotations.is_empty() || declared.declarator.initializer.is_some()
+        {
+            return self.fail(
+                declared.point(),
+                "a 'typedef' cannot have a semantic, a register or an initializer",
+            );
+        }
+        if let Ty::Spirv(ty, _) = &mut qualified.ty
+            && let Some(spirv) = ty.get::<SpirvType>(self.ir).cloned()
+            && !declared.attributes.is_empty()
+        {
+            let requirements = self
+                .annotate(declared, Ty::Void.into())?
+                .annotations
+                .requirements;
+            *ty = self.ir.intern(SpirvType {
+                requirements,
+                ..spirv
+            });
+        }
+        // `typedef struct { ... } S;` gives the struct its name.
+        if let (
+            TypeName {
+                base: BaseType::Record(_),
+                ..
+            },
+            Ty::Record(record),
+        ) = (declared.ty, qualified.ty)
+            && self.program[record].name == Symbol::default()
+        {
+            self.program[record].name = declared.name();
+        }
+        self.declare(
+            declared.name(),
+            declared.point(),
+            self.type_entity(qualified),
+        )
+    }
+
+    /// A variable of the current function, which no name leads to yet.
+    pub(super) fn new_local(&mut self, name: Symbol, point: Point, ty: Ty<'a>) -> Local<'a> {
+        self.frame.local_count += 1;
+        let demand = Cell::new(if self.options.keep_variables || ty.is_stateful() {
+            Demand::Place
+        } else {
+            Demand::Value
+        });
+        Local {
+            index: self.frame.local_count - 1,
+            name,
+            point,
+            ty,
+            constant: false,
+            precise: false,
+            borrowed: false,
+            value: None,
+            demand,
+        }
+    }
+
+    fn local(
+        &mut self,
+        declared: &Declared<'a>,
+        qualified: Qualified<'a>,
+        bypassable: bool,
+    ) -> Outcome<Checked<'a>> {
+        let (name, point) = (declared.name(), declared.point());
+        self.forbid(declared, NOT_ON_LOCALS, "a local variable")?;
+        self.complete(qualified.ty, point)?;
+        if let Some(annotation) = declared.declarator.annotations.first() {
+            return self.fail(
+                annotation.point,
+                "a local variable cannot have a semantic, a register or an offset",
+            );
+        } else if qualified.ty == Ty::String {
+            return self.fail(point, "a string can only be a global variable");
+        }
+        let local = Local {
+            constant: qualified.constant,
+            precise: declared.has(word::PRECISE),
+            ..self.new_local(name, point, qualified.ty)
+        };
+        let is_final = !local.constant && !matches!(local.ty, Ty::Array(_, None));
+        let mut local = &*self.arena.alloc(local);
+        // The name is in scope in its own initializer, where it has no value yet.
+        self.frame.initializing = Some(local.index);
+        if is_final {
+            self.declare(name, point, Entity::Local(local))?;
+        }
+        let initializer = declared
+            .declarator
+            .initializer
+            .map(|initializer| self.initial_value(initializer, qualified.ty))
+            .transpose()?;
+        self.frame.initializing = None;
+        if !is_final {
+            let (ty, value) = (
+                self.settled_type(qualified.ty, initializer, point)?,
+                initializer
+                    .and_then(|it| it.value)
+                    .filter(|_| local.constant),
+            );
+            local = self.arena.alloc(Local {
+                ty,
+                value,
+                demand: local.demand.clone(),
+                ..*local
+            });
+            self.declare(name, point, Entity::Local(local))?;
+        }
+        if bypassable || local.precise || initializer.is_none() {
+            local.require(Demand::Place);
+        }
+        Ok(self.node(Ty::Void, point, Kind::Declare(local, initializer)))
+    }
+
+    /// The type of a variable, whose initializer may give the length of an array.
+    fn settled_type(
+        &mut self,
+        written: Ty<'a>,
+        initializer: Option<Checked<'a>>,
+        point: Point,
+    ) -> Outcome<Ty<'a>> {
+        match initializer.map_or(written, |initializer| initializer.ty) {
+            Ty::Array(element, None)
+                if element.innermost().resource().is_none() || initializer.is_none() =>
+            {
+                self.fail(point, "this array needs a length or an initializer")
+            }
+            ty => Ok(ty),
+        }
+    }
+
+    pub(super) fn add_global(&mut self, global: Global<'a>) -> GlobalId {
+        self.program.globals.push(global);
+        GlobalId(self.program.globals.len() - 1)
+    }
+
+    /// Declares a global variable, a static member or a static local.
+    pub(super) fn global(
+        &mut self,
+        declared: &Declared<'a>,
+        qualified: Qualified<'a>,
+    ) -> Outcome<Option<Checked<'a>>> {
+        let (name, point, ty) = (declared.name(), declared.point(), qualified.ty);
+        if self.frame.record.is_none() {
+            self.complete(ty, point)?;
+        }
+        let Annotated {
+            annotations,
+            binding,
+            storage,
+        } = self.annotate(declared, qualified)?;
+        let storage = storage.unwrap_or(match () {
+            () if declared.has(word::GROUPSHARED) => Storage::GroupShared,
+            () if declared.has(word::STATIC) || ty == Ty::String => Storage::Static,
+            () => Storage::Uniform,
+        });
+        let is_provided = matches!(
+            storage,
+            Storage::Uniform | Storage::PushConstant | Storage::ShaderRecord
+        );
+        let is_resource = ty.innermost().resource().is_some();
+        let id = self.add_global(Global {
+            constant: qualified.constant || ty == Ty::String || is_provided && !is_resource,
+            buffer: self.frame.buffer.filter(|_| storage == Storage::Uniform),
+            binding,
+            annotations,
+            ..Global::new(name, point, ty, storage)
+        });
+        self.check_storage(declared, id, qualified)?;
+        self.declare(name, point, Entity::Global(id))?;
+        self.initialize_global(declared, id)
+    }
+
+    /// The rules that the `vk::` attributes and the registers of a global variable must keep.
+    fn check_storage(
+        &mut self,
+        declared: &Declared<'a>,
+        id: GlobalId,
+        qualified: Qualified<'a>,
+    ) -> Outcome<()> {
+        let Global {
+            ty,
+            storage,
+            binding,
+            ..
+        } = self.program[id];
+        let (is_static, resource) = (declared.has(word::STATIC), ty.innermost().resource());
+        let is_record = matches!(ty.buffer_content().unwrap_or(ty), Ty::Record(_));
+        let fault = match storage {
+            Storage::PushConstant | Storage::ShaderRecord if binding.binding.is_some() => {
+                "a push constant or a shader record cannot have a 'vk::binding'"
+            }
+            Storage::PushConstant | Storage::ShaderRecord if !is_record || is_static => {
+                "a push constant or a shader record must be a struct, and not static"
+            }
+            Storage::SpecializationConstant if is_static => {
+                "a specialization constant cannot be static"
+            }
+            Storage::SpecializationConstant
+                if !matches!(
+                    ty.numeric(),
+                    Some(Numeric {
+                        shape: Shape::Scalar,
+                        ..
+                    })
+                ) =>
+            {
+                "a specialization constant must be a scalar"
+            }
+            Storage::SpecializationConstant if declared.declarator.initializer.is_none() => {
+                "a specialization constant needs a default value"
+            }
+            Storage::BuiltinInput if !is_static || !qualified.constant => {
+                "a 'vk::ext_builtin_input' must be static and const"
+            }
+            Storage::BuiltinOutput if !is_static => "a 'vk::ext_builtin_output' must be static",
+            Storage::Uniform
+                if binding.binding.is_some() && !self.program.content(ty).has_objects =>
+            {
+                "only a resource can have a 'vk::binding'; put this variable in a cbuffer"
+            }
+            Storage::Uniform
+                if resource.is_some_and(|it| {
+                    binding
+                        .register
+                        .is_some_and(|register| register.class != it.object.register_class())
+                }) =>
+            {
+                "this register is of the wrong kind: use 't' for read-only resources, 'u' for writable ones, 's' for samplers and 'b' for constant buffers"
+            }
+            Storage::GroupShared if resource.is_some() => "a resource cannot be groupshared",
+            Storage::Static if binding.input_attachment.is_some() => {
+                "a subpass input cannot be static"
+            }
+            _ if matches!(ty, Ty::Array(_, None))
+                && resource.is_none()
+                && declared.declarator.initializer.is_none()
+                && self.frame.record.is_none() =>
+            {
+                "this array needs a length or an initializer"
+            }
+            _ => return Ok(()),
+        };
+        self.fail(declared.point(), fault)
+    }
+
+    fn initialize_global(
+        &mut self,
+        declared: &Declared<'a>,
+        id: GlobalId,
+    ) -> Outcome<Option<Checked<'a>>> {
+        let Some(initializer) = declared.declarator.initializer else {
+            return Ok(None);
+        };
+        let (point, ty) = (declared.point(), self.program[id].ty);
+        let outer_effects = std::mem::take(&mut self.frame.has_effects);
+        let value = self.initial_value(initializer, ty)?;
+        let has_effects = std::mem::replace(&mut self.frame.has_effects, outer_effects);
+        self.program[id].ty = self.settled_type(ty, Some(value), point)?;
+        match self.program[id].storage {
+            Storage::SpecializationConstant if value.value.is_none() => {
+                return self.fail(
+                    initializer.point,
+                    "the default of a specialization constant must be a constant",
+                );
+            }
+            Storage::Static if value.value.is_none() && self.frame.function.is_some() => {
+                return Ok(Some(self.on_first_arrival(id, value)));
+            }
+            Storage::Static | Storage::SpecializationConstant => {
+                (self.program[id].initializer, self.program[id].has_effects) =
+                    (Some(value), has_effects)
+            }
+            // The application gives a uniform its value.
+            _ => {}
+        }
+        Ok(None)
+    }
+
+    /// What stores `value` in the static local `id`, the first time only.
+    fn on_first_arrival(&mut self, id: GlobalId, value: Checked<'a>) -> Checked<'a> {
+        let point = self.program[id].point;
+        let name = self
+            .unit
+            .symbols
+            .intern(&format!("init.done.{}", self.text(self.program[id].name)));
+        let done = self.add_global(Global::new(name, point, Ty::BOOL, Storage::Static));
+        let (done, variable) = (self.global_node(done, point), self.global_node(id, point));
+        let mark = self.node(
+            Ty::BOOL,
+            point,
+            Kind::Assign(done, self.constant(Ty::BOOL, point, &[Number::Bool(true)])),
+        );
+        let store = self.node(value.ty, point, Kind::Assign(variable, value));
+        let both = self.node(value.ty, point, Kind::Comma(mark, store));
+        self.frame.has_effects = true;
+        self.node(
+            Ty::Void,
+            point,
+            Kind::Choose([done, self.node(Ty::Void, point, Kind::Nothing), both]),
+        )
+    }
+
+    /// `T S::name = value;`
+    fn define_static_member(
+        &mut self,
+        declared: &Declared<'a>,
+        qualified: Qualified<'a>,
+    ) -> Outcome<()> {
+        let path: &Path<'a> = &declared.declarator.name;
+        let scope = self.qualifying_scope(path)?.unwrap_or_default();
+        match self.resolve(path, Wanted::Anything)? {
+            Entity::Global(id)
+                if self.program[id].initializer.is_none()
+                    || declared.declarator.initializer.is_none() =>
+            {
+                self.program[id].ty = qualified.ty;
+                self.in_scope(scope, |checker| checker.initialize_global(declared, id))
+                    .map(drop)
+            }
+            previous => Err(self.redefinition(declared.name(), declared.point(), previous)),
+        }
+    }
+
+    pub(super) fn buffer(&mut self, buffer: &'a Buffer<'a>) -> Outcome<()> {
+        let name = buffer.declarator.name.last;
+        if self.frame.function.is_some() {
+            return self.fail(name.point, "a buffer cannot be declared in a function");
+        }
+        let Annotated {
+            binding, storage, ..
+        } = self.annotate_name(buffer.attributes, buffer.declarator.annotations)?;
+        let class = if buffer.is_texture {
+            shale_hlsl::RegisterClass::T
+        } else {
+            shale_hlsl::RegisterClass::B
+        };
+        if binding
+            .register
+            .is_some_and(|register| register.class != class)
+        {
+            self.error(
+                name.point,
+                "a cbuffer takes a 'b' register, and a tbuffer a 't' register",
+            );
+        } else if storage.is_some() && binding.binding.is_some() {
+            self.error(
+                name.point,
+                "a push constant or a shader record cannot have a 'vk::binding'",
+            );
+        }
+        let storage = storage.unwrap_or(if buffer.is_texture {
+            Storage::TextureBuffer
+        } else {
+            Storage::Uniform
+        });
+        let id = self.add_global(Global {
+            binding,
+            ..Global::new(name.name, name.point, Ty::Void, storage)
+        });
+        let outer = self.frame.buffer.replace(id);
+        self.declarations(buffer.members);
+        self.frame.buffer = outer;
+        Ok(())
+    }
+}

@@ -1,0 +1,116 @@
+//! HLSL source to the `hlsl` and `flow` dialects.
+//!
+//! ```text
+//! preprocess ──► parse ──► check ──► import
+//!   tokens       syntax    program   IR
+//! ```
+//!
+//! Every function is checked, but IR is built only for those that an entry point reaches. The IR is
+//! explicit: conversions, the copies of `out` arguments and the order of evaluation are all ops.
+//!
+//! ```
+//! use shale_ir::Ir;
+//! use shale_translate_hlsl::{Input, NoIncludes, Options, SourceFile, import};
+//!
+//! let file = SourceFile::from_bytes(b"float4 main() : SV_Target { return 1; }");
+//! let input = Input { name: "white.hlsl", file: &file, includes: &NoIncludes };
+//! let options = Options { profile: "ps_6_0".parse().unwrap(), ..Options::default() };
+//! let compiled = import(&mut Ir::new(), input, &options);
+//! assert!(compiled.output.is_some() && compiled.diagnostics.is_empty());
+//! ```
+
+mod builtin;
+mod check;
+mod conversion;
+mod dump;
+mod fold;
+mod import;
+mod ir_types;
+mod options;
+mod parse;
+mod program;
+mod syntax;
+mod tree;
+mod ty;
+mod word;
+
+use bumpalo::Bump;
+use shale_ir::{Diagnostic, Ir, Op};
+use shale_translate_cfamily::{Outcome, Preprocessed, Unit};
+
+use ir_types::IrTypes;
+pub use options::{Options, Profile, Version};
+pub use shale_translate_cfamily::{Includes, Input, NoIncludes, PreprocessOptions, SourceFile};
+
+/// What a run of the front end gives.
+#[derive(Clone, Debug)]
+pub struct Compiled<T> {
+    /// The result, unless there is an error.
+    pub output: Option<T>,
+    /// The errors and the warnings.
+    pub diagnostics: Vec<Diagnostic>,
+    /// The path of each included file.
+    pub included: Vec<String>,
+}
+
+/// Translates `input` to an `hlsl.module`, which is in no block.
+pub fn import(ir: &mut Ir, input: Input<'_>, options: &Options) -> Compiled<Op> {
+    run(input, options, |unit, tokens| {
+        let arena = Bump::with_capacity(tokens.tokens.len() * 64);
+        let declarations = parse::parse(unit, &arena, tokens, options.version);
+        unit.status()?;
+        let mut types = IrTypes::default();
+        let program = check::check(unit, ir, &mut types, &arena, options, declarations);
+        unit.status()?;
+        Ok(import::import(unit, ir, &mut types, &program, options))
+    })
+}
+
+/// The text of `input` after preprocessing, as `-P` writes it.
+pub fn preprocess(input: Input<'_>, options: &Options) -> Compiled<String> {
+    run(input, options, |unit, tokens| Ok(tokens.to_text(unit)))
+}
+
+/// The syntax tree of `input` with its types and semantics, as `-ast-dump` prints it.
+pub fn dump_syntax(input: Input<'_>, options: &Options) -> Compiled<String> {
+    run(input, options, |unit, tokens| {
+        let (arena, mut ir) = (Bump::new(), Ir::new());
+        let declarations = parse::parse(unit, &arena, tokens, options.version);
+        unit.status()?;
+        let program = check::check(
+            unit,
+            &mut ir,
+            &mut IrTypes::default(),
+            &arena,
+            options,
+            declarations,
+        );
+        unit.status()?;
+        Ok(dump::dump(unit, &program))
+    })
+}
+
+/// Preprocesses `input`, and goes on with `rest`.
+fn run<T>(
+    input: Input<'_>,
+    options: &Options,
+    rest: impl FnOnce(&mut Unit, &Preprocessed) -> Outcome<T>,
+) -> Compiled<T> {
+    let mut unit = Unit::new(word::SPELLINGS);
+    unit.silenced.clone_from(&options.silenced_warnings);
+    let tokens = shale_translate_cfamily::preprocess(
+        &mut unit,
+        input,
+        &options.predefined_macros(),
+        &options.preprocess,
+    );
+    let output = tokens
+        .as_ref()
+        .ok()
+        .and_then(|tokens| rest(&mut unit, tokens).ok());
+    Compiled {
+        output: output.filter(|_| unit.status().is_ok()),
+        diagnostics: unit.diagnostics,
+        included: tokens.map(|tokens| tokens.included).unwrap_or_default(),
+    }
+}

@@ -1,0 +1,381 @@
+//! A checked translation unit: its structs, variables and functions, which the importer reads.
+
+use std::fmt::Write;
+use std::ops::{Index, IndexMut};
+
+use shale_flow::Inlining;
+use shale_hlsl::{
+    Annotations, Binding, Direction, Number, Requirements, Scalar, Stage, StageAttributes, Storage,
+};
+use shale_ir::Name;
+use shale_translate_cfamily::control::Body;
+use shale_translate_cfamily::{Point, Symbol, Symbols};
+
+use crate::check::ScopeId;
+use crate::syntax;
+use crate::tree::{Checked, Local};
+use crate::ty::Ty;
+
+macro_rules! tables {
+    ($($table:ident: $id:ident => $item:ty,)*) => {
+        #[derive(Default)]
+        pub struct Program<'a> {
+            $(pub $table: Vec<$item>,)*
+            pub entry_points: Vec<EntryPoint>,
+            pub exports: Vec<FunctionId>,
+        }
+
+        $(
+            #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+            pub struct $id(pub usize);
+
+            impl<'a> Index<$id> for Program<'a> {
+                type Output = $item;
+
+                fn index(&self, id: $id) -> &$item {
+                    &self.$table[id.0]
+                }
+            }
+
+            impl<'a> IndexMut<$id> for Program<'a> {
+                fn index_mut(&mut self, id: $id) -> &mut $item {
+                    &mut self.$table[id.0]
+                }
+            }
+        )*
+    };
+}
+
+tables! {
+    records: RecordId => Record<'a>,
+    enumerations: EnumerationId => Enumeration,
+    globals: GlobalId => Global<'a>,
+    functions: FunctionId => Function<'a>,
+}
+
+/// A struct, a class or an interface.
+pub struct Record<'a> {
+    pub name: Symbol,
+    pub point: Point,
+    /// The template arguments as a message shows them.
+    pub arguments: &'a str,
+    pub scope: ScopeId,
+    /// The base, if there is one, comes first.
+    pub fields: Vec<Field<'a>>,
+    /// `None` until its definition ends.
+    pub content: Option<Content>,
+    pub is_interface: bool,
+}
+
+/// What a type is made of.
+#[derive(Clone, Copy, Debug)]
+pub struct Content {
+    /// How many scalars and objects an initializer list gives it.
+    pub components: u64,
+    /// How many types nest in it, itself included.
+    pub depth: u32,
+    pub has_objects: bool,
+    pub has_bit_fields: bool,
+    pub size: u64,
+    pub alignment: u64,
+}
+
+pub struct Field<'a> {
+    pub name: Symbol,
+    pub point: Point,
+    pub ty: Ty<'a>,
+    pub is_base: bool,
+    pub constant: bool,
+    pub bits: Option<u32>,
+    /// What follows its name in the source.
+    pub written: &'a [syntax::Annotation<'a>],
+    pub annotations: Annotations,
+}
+
+pub struct Enumeration {
+    pub name: Symbol,
+    pub scope: ScopeId,
+    pub scoped: bool,
+}
+
+/// A variable that outlives a call, or a `cbuffer`, whose type is then `void`.
+#[derive(Clone)]
+pub struct Global<'a> {
+    pub name: Symbol,
+    pub point: Point,
+    pub ty: Ty<'a>,
+    pub storage: Storage,
+    pub constant: bool,
+    pub buffer: Option<GlobalId>,
+    pub binding: Binding,
+    pub annotations: Annotations,
+    pub initializer: Option<Checked<'a>>,
+    /// Whether its initializer has side effects, and so runs even if it is unused.
+    pub has_effects: bool,
+    /// Whether the shader writes to this uniform, and so works on a copy.
+    pub copied: bool,
+}
+
+impl<'a> Global<'a> {
+    pub fn new(name: Symbol, point: Point, ty: Ty<'a>, storage: Storage) -> Self {
+        Self {
+            name,
+            point,
+            ty,
+            storage,
+            constant: false,
+            buffer: None,
+            binding: Binding::default(),
+            annotations: Annotations::default(),
+            initializer: None,
+            has_effects: false,
+            copied: false,
+        }
+    }
+
+    /// The value that it always has.
+    pub fn value(&self) -> Option<&'a [Number]> {
+        self.initializer
+            .filter(|_| self.constant && self.storage == Storage::Static)?
+            .value
+    }
+}
+
+pub struct Function<'a> {
+    pub name: Symbol,
+    /// Its definition, or else its first declaration.
+    pub syntax: &'a syntax::Function<'a>,
+    /// Where the names in `syntax` are looked up.
+    pub scope: ScopeId,
+    /// The struct of `this`.
+    pub owner: Option<RecordId>,
+    pub parameters: &'a [Parameter<'a>],
+    pub result: Ty<'a>,
+    pub inlining: Option<Inlining>,
+    pub instruction: Option<Box<Instruction>>,
+    pub definition: Option<Definition<'a>>,
+    /// Whether the pipeline calls it, and so passes every argument as a place.
+    pub is_entry: bool,
+}
+
+impl Function<'_> {
+    /// Whether the argument at `position`, counted with `this`, is passed as a place.
+    pub fn is_place(&self, position: usize) -> bool {
+        let parameter = position
+            .checked_sub(self.owner.is_some().into())
+            .map(|index| &self.parameters[index]);
+        self.is_entry
+            || parameter
+                .is_none_or(|parameter| parameter.takes_place() || parameter.ty.is_stateful())
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Parameter<'a> {
+    pub ty: Ty<'a>,
+    pub direction: Direction,
+    pub constant: bool,
+    /// Whether it is the argument itself: `groupshared` or `vk::ext_reference`.
+    pub is_reference: bool,
+    /// `vk::ext_literal`.
+    pub is_literal: bool,
+    pub default: Option<syntax::Expression<'a>>,
+}
+
+impl Parameter<'_> {
+    /// Whether its argument must name storage.
+    pub fn takes_place(&self) -> bool {
+        self.direction != Direction::In || self.is_reference
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Definition<'a> {
+    /// `this`, if there is one, then the parameters.
+    pub parameters: &'a [&'a Local<'a>],
+    pub local_count: u32,
+    pub body: Body<'a, Checked<'a>>,
+    /// Each call that it makes.
+    pub callees: &'a [(FunctionId, Point)],
+    /// Whether it may change anything but its own variables.
+    pub has_effects: bool,
+}
+
+/// What `vk::ext_instruction` or `vk::ext_type_def` says of a function.
+#[derive(Default)]
+pub struct Instruction {
+    pub opcode: u32,
+    pub set: Option<Name>,
+    /// The number of the `vk::ext_type` that a call defines.
+    pub defines_type: Option<u32>,
+    pub requirements: Requirements,
+}
+
+pub struct EntryPoint {
+    pub stage: Stage,
+    pub attributes: StageAttributes,
+    pub signature: Signature,
+    pub patch_constants: Option<Signature>,
+}
+
+/// A function that the pipeline calls.
+pub struct Signature {
+    pub function: FunctionId,
+    pub parameters: Vec<shale_hlsl::Parameter>,
+    pub result: Annotations,
+}
+
+impl<'a> Program<'a> {
+    /// What `ty` is made of. A struct that is not complete has nothing.
+    pub fn content(&self, ty: Ty<'a>) -> Content {
+        let empty = Content {
+            components: 0,
+            depth: 1,
+            has_objects: false,
+            has_bit_fields: false,
+            size: 0,
+            alignment: 1,
+        };
+        match ty {
+            _ if let Some(numeric) = ty.numeric() => {
+                let (components, alignment) = (
+                    numeric.shape.count().into(),
+                    u64::from(numeric.scalar.bits() / 8),
+                );
+                Content {
+                    components,
+                    size: components * alignment,
+                    alignment,
+                    ..empty
+                }
+            }
+            Ty::Record(record) => self[record].content.unwrap_or(empty),
+            Ty::Array(&element, length) => {
+                let (element, length) = (self.content(element), u64::from(length.unwrap_or(0)));
+                Content {
+                    components: element.components.saturating_mul(length),
+                    size: element.size.saturating_mul(length),
+                    depth: element.depth + 1,
+                    ..element
+                }
+            }
+            Ty::Pointer(&pointee, _) => Content {
+                components: 1,
+                size: 8,
+                alignment: 8,
+                depth: self.content(pointee).depth + 1,
+                ..empty
+            },
+            Ty::Spirv(_, size @ 1..) => Content {
+                components: 1,
+                size: size.into(),
+                alignment: 4,
+                ..empty
+            },
+            Ty::Void => empty,
+            _ => {
+                let inner = ty
+                    .resource()
+                    .and_then(|resource| resource.element)
+                    .map_or(0, |element| self.content(element).depth);
+                Content {
+                    components: 1,
+                    has_objects: true,
+                    depth: inner + 1,
+                    ..empty
+                }
+            }
+        }
+    }
+
+    /// The type of component number `index` of `ty`, in the order of an initializer list.
+    pub fn component(&self, mut ty: Ty<'a>, mut index: u64) -> Ty<'a> {
+        loop {
+            ty = match ty {
+                Ty::Numeric(numeric) => return numeric.scalar.into(),
+                Ty::Array(&element, _) => {
+                    index %= self.content(element).components.max(1);
+                    element
+                }
+                Ty::Record(record) => {
+                    let mut holds = |field: &&Field<'a>| {
+                        index
+                            .checked_sub(self.content(field.ty).components)
+                            .map(|rest| index = rest)
+                            .is_none()
+                    };
+                    self[record]
+                        .fields
+                        .iter()
+                        .find(&mut holds)
+                        .map_or(Ty::Void, |field| field.ty)
+                }
+                _ => return ty,
+            };
+        }
+    }
+
+    /// The scalar of component number `index` of `ty`, unless that is an object.
+    pub fn scalar(&self, ty: Ty<'a>, index: u64) -> Option<Scalar> {
+        Some(self.component(ty, index).numeric()?.scalar)
+    }
+
+    pub fn base_of(&self, record: RecordId) -> Option<RecordId> {
+        match self[record].fields.first()? {
+            &Field {
+                is_base: true,
+                ty: Ty::Record(base),
+                ..
+            } => Some(base),
+            _ => None,
+        }
+    }
+
+    /// How many steps of inheritance lead from `base` to `derived`.
+    pub fn inheritance(&self, derived: RecordId, base: RecordId) -> Option<usize> {
+        std::iter::successors(Some(derived), |&record| self.base_of(record))
+            .position(|record| record == base)
+    }
+
+    /// `ty` as the source writes it.
+    pub fn spell(&self, ty: Ty<'a>, symbols: &Symbols) -> String {
+        let named = |name: Symbol| {
+            if name == Symbol::default() {
+                "(anonymous)"
+            } else {
+                &symbols[name]
+            }
+        };
+        let mut text = match ty.innermost() {
+            Ty::Numeric(numeric) => numeric.to_string(),
+            Ty::Enumeration(enumeration, _) => named(self[enumeration].name).to_owned(),
+            Ty::Record(record) => [named(self[record].name), self[record].arguments].concat(),
+            Ty::Resource(resource) => match resource.element {
+                Some(element) => format!(
+                    "{}<{}>",
+                    resource.object.name(),
+                    self.spell(element, symbols)
+                ),
+                None => resource.object.name(),
+            },
+            Ty::Pointer(&pointee, _) => {
+                format!("vk::BufferPointer<{}>", self.spell(pointee, symbols))
+            }
+            Ty::Spirv(..) => "vk::SpirvType".to_owned(),
+            Ty::IntegralConstant(..) => "vk::integral_constant".to_owned(),
+            Ty::HeapElement(_) => "an element of a descriptor heap".to_owned(),
+            Ty::String => "string".to_owned(),
+            Ty::Void | Ty::Array(..) => "void".to_owned(),
+        };
+        let mut level = ty;
+        while let Ty::Array(&element, length) = level {
+            _ = write!(
+                text,
+                "[{}]",
+                length.map(|length| length.to_string()).unwrap_or_default()
+            );
+            level = element;
+        }
+        text
+    }
+}
