@@ -25,6 +25,7 @@ mod arguments;
 pub mod build;
 mod canonicalize;
 pub mod constants;
+mod declarations;
 pub mod decorations;
 mod fold;
 pub mod grammar;

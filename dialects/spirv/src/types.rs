@@ -9,6 +9,7 @@ use rustc_hash::FxHashSet;
 use shale_ir::builtin::{IntegerAttr, IntegerType, SymbolRef, TypeAttr, VectorType};
 use shale_ir::{Attribute, Ir, Name, Parameter, Type, Value};
 
+pub use crate::declarations::{FLOAT_ENCODINGS, declared};
 use crate::decorations::{Decorated, Decorations};
 use crate::grammar::{AccessQualifier, Decoration, Dim, ImageFormat, Opcode, Scope, StorageClass};
 use crate::syntax::types as syntax;

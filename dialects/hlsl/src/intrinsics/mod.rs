@@ -12,6 +12,7 @@
 mod overloads;
 mod signature;
 mod table;
+mod verify;
 
 use shale_ir::{
     Anchor, Arity, Builder, Directive, Ir, Op, OpInfo, Schema, Syntax, Traits, Type, Value,
@@ -205,6 +206,7 @@ const fn op(name: &'static str, intrinsic: Intrinsic, traits: Traits) -> OpInfo 
                 &[Directive::Literal(":"), Directive::ResultType(0)],
             ),
         ]),
+        verify: Some(verify::call),
         ..Schema::EMPTY
     };
     OpInfo {

@@ -29,6 +29,52 @@ pub struct Overload {
     pub result: Option<Type>,
 }
 
+/// A type that need not be interned yet, so that a call can be checked without changing the IR.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Sketch {
+    Numeric(Numeric),
+    Pointer(BufferPointerType),
+    Other(Type),
+}
+
+impl Sketch {
+    pub fn of(ir: &Ir, ty: Type) -> Self {
+        let numeric = ty.get(ir).copied().map(Self::Numeric);
+        numeric.or_else(|| ty.get(ir).copied().map(Self::Pointer)).unwrap_or(Self::Other(ty))
+    }
+
+    /// The same, but not the type of a literal.
+    fn concrete(self) -> Self {
+        match self {
+            Self::Numeric(numeric) => Self::Numeric(numeric.with_scalar(numeric.scalar.concrete())),
+            _ => self,
+        }
+    }
+
+    pub fn numeric(self, ir: &Ir) -> Option<Numeric> {
+        match self {
+            Self::Numeric(numeric) => Some(numeric),
+            Self::Pointer(_) => None,
+            Self::Other(ty) => Numeric::of(ir, ty),
+        }
+    }
+
+    fn intern(self, ir: &mut Ir) -> Type {
+        match self {
+            Self::Numeric(numeric) => ir.intern(numeric),
+            Self::Pointer(pointer) => ir.intern(pointer),
+            Self::Other(ty) => ty,
+        }
+    }
+}
+
+/// An overload that fits a call.
+pub(super) struct Fit {
+    cost: u32,
+    pub parameters: SmallVec<[(Passing, Sketch); 8]>,
+    pub result: Option<Sketch>,
+}
+
 // What a conversion of an argument costs. The overload with the least sum wins.
 const OTHER_SCALAR: u32 = 1;
 const FEWER_COMPONENTS: u32 = 4;
@@ -42,9 +88,11 @@ impl Intrinsic {
     pub fn resolve(self, ir: &mut Ir, arguments: Arguments) -> Option<Overload> {
         let overloads = signature::overloads(self.row().signatures, arguments.object);
         let fitting = overloads.filter_map(|signature| self.fit(ir, signature, arguments));
-        fitting
-            .min_by_key(|(cost, _)| *cost)
-            .map(|(_, overload)| overload)
+        let Fit { parameters, result, .. } = fitting.min_by_key(|fit| fit.cost)?;
+        Some(Overload {
+            parameters: parameters.into_iter().map(|(passing, ty)| (passing, ty.intern(ir))).collect(),
+            result: result.map(|ty| ty.intern(ir)),
+        })
     }
 
     /// Its overloads for `object`, spelled for a message.
@@ -86,12 +134,12 @@ impl Intrinsic {
             .collect()
     }
 
-    fn fit(
+    pub(super) fn fit(
         self,
-        ir: &mut Ir,
+        ir: &Ir,
         signature: Signature,
         arguments: Arguments,
-    ) -> Option<(u32, Overload)> {
+    ) -> Option<Fit> {
         let mut parameters: SmallVec<[Parameter; 10]> = signature.parameters().collect();
         let count = arguments.types.len();
         let too_few = parameters.get(count).is_some_and(|next| !next.optional);
@@ -110,6 +158,7 @@ impl Intrinsic {
 
         let mut variables = Variables {
             arguments,
+            template: arguments.template.map(|ty| Sketch::of(ir, ty)),
             ..Variables::default()
         };
         for (parameter, &given) in parameters.iter().zip(arguments.types) {
@@ -119,14 +168,14 @@ impl Intrinsic {
             variables.scalar = Some(self.row().domain.admit(scalar)?);
         }
 
-        let mut overload = Overload {
+        let mut overload = Fit { cost: 0,
             parameters: SmallVec::new(),
             result: None,
         };
-        let mut total = 0;
         for (parameter, &given) in parameters.iter().zip(arguments.types) {
             let wanted = variables.parameter_type(ir, parameter.ty, given)?;
-            total += match parameter.passing {
+            let given = Sketch::of(ir, given);
+            overload.cost += match parameter.passing {
                 Passing::In => cost(ir, given, wanted)? + AS_IT_IS * u32::from(parameter.ty == "R"),
                 Passing::Out => cost(ir, wanted, given)?,
                 Passing::Place => cost(ir, given, wanted)
@@ -142,7 +191,7 @@ impl Intrinsic {
         if signature.result != "void" {
             overload.result = Some(variables.resolve(ir, signature.result)?);
         }
-        Some((total, overload))
+        Some(overload)
     }
 }
 
@@ -150,6 +199,8 @@ impl Intrinsic {
 #[derive(Default)]
 struct Variables<'a> {
     arguments: Arguments<'a>,
+    /// `R`.
+    template: Option<Sketch>,
     /// `T`.
     scalar: Option<Scalar>,
     /// Whether a place has fixed `T`.
@@ -161,12 +212,12 @@ struct Variables<'a> {
 }
 
 impl Variables<'_> {
-    fn bind(&mut self, ir: &mut Ir, parameter: &Parameter, given: Type) {
+    fn bind(&mut self, ir: &Ir, parameter: &Parameter, given: Type) {
         if parameter.passing == Passing::Out {
             return;
         }
-        if parameter.ty == "R" && self.arguments.template.is_none() {
-            self.arguments.template = Some(concrete(ir, given));
+        if parameter.ty == "R" && self.template.is_none() {
+            self.template = Some(Sketch::of(ir, given).concrete());
         }
         let Some(given) = Numeric::of(ir, given) else {
             return;
@@ -214,7 +265,7 @@ impl Variables<'_> {
     }
 
     /// The type that an argument of type `given` takes as a parameter written `ty`.
-    fn parameter_type(&self, ir: &mut Ir, ty: &str, given: Type) -> Option<Type> {
+    fn parameter_type(&self, ir: &Ir, ty: &str, given: Type) -> Option<Sketch> {
         let kind = given.get::<ResourceType>(ir).map(|resource| resource.kind);
         let fits = match ty {
             "any" => true,
@@ -230,19 +281,19 @@ impl Variables<'_> {
             ),
             _ => return self.resolve(ir, ty),
         };
-        fits.then(|| concrete(ir, given))
+        fits.then(|| Sketch::of(ir, given).concrete())
     }
 
-    fn resolve(&self, ir: &mut Ir, ty: &str) -> Option<Type> {
+    fn resolve(&self, ir: &Ir, ty: &str) -> Option<Sketch> {
         let element = self.arguments.object.and_then(|object| object.element);
         let uint = Numeric::scalar(Scalar::UInt);
         let (scalar, shape) = split(ty);
         let numeric = match scalar {
-            "element" => return element,
-            "R" => return self.arguments.template.or_else(|| Some(ir.intern(uint))),
+            "element" => return element.map(|element| Sketch::of(ir, element)),
+            "R" => return self.template.or(Some(Sketch::Numeric(uint))),
             "pointer" => {
                 let pointee = Some(self.arguments.template?);
-                return Some(ir.intern(BufferPointerType {
+                return Some(Sketch::Pointer(BufferPointerType {
                     pointee,
                     alignment: self.arguments.alignment,
                 }));
@@ -258,7 +309,7 @@ impl Variables<'_> {
             None if shape == "*" => self.shape?,
             None => Shape::of_length(self.size(shape).into()),
         };
-        Some(ir.intern(numeric.with_shape(shape)))
+        Some(Sketch::Numeric(numeric.with_shape(shape)))
     }
 }
 
@@ -267,13 +318,6 @@ fn split(ty: &str) -> (&str, &str) {
     ty.strip_suffix('>')
         .and_then(|ty| ty.split_once('<'))
         .unwrap_or((ty, ""))
-}
-
-fn concrete(ir: &mut Ir, ty: Type) -> Type {
-    match ty.get::<Numeric>(ir).copied() {
-        Some(numeric) => ir.intern(numeric.with_scalar(numeric.scalar.concrete())),
-        None => ty,
-    }
 }
 
 /// The shape that both are converted to: a single component spreads, and the rest are cut down.
@@ -291,11 +335,11 @@ fn common_shape(first: Shape, second: Shape) -> Shape {
 }
 
 /// What the implicit conversion from `from` to `to` costs, if there is one.
-fn cost(ir: &Ir, from: Type, to: Type) -> Option<u32> {
+fn cost(ir: &Ir, from: Sketch, to: Sketch) -> Option<u32> {
     if from == to {
         return Some(0);
     }
-    let (from, to) = (Numeric::of(ir, from)?, Numeric::of(ir, to)?);
+    let (from, to) = (from.numeric(ir)?, to.numeric(ir)?);
     let is_line = |shape| {
         matches!(
             shape,
