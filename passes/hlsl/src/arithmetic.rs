@@ -14,7 +14,9 @@ impl Emitter<'_> {
 
     /// Each component of the scalar or vector `value`.
     pub fn components(&mut self, value: Value) -> Values {
-        (0..self.length(value)).map(|index| self.swizzle(value, &[index])).collect()
+        (0..self.length(value))
+            .map(|index| self.swizzle(value, &[index]))
+            .collect()
     }
 
     /// The scalar or vector that has these `components`.
@@ -25,10 +27,17 @@ impl Emitter<'_> {
     }
 
     /// The vector of what `each` makes of the matching components of `operands`.
-    pub fn by_components(&mut self, operands: &[Value], mut each: impl FnMut(&mut Self, &[Value]) -> Value) -> Value {
+    pub fn by_components(
+        &mut self,
+        operands: &[Value],
+        mut each: impl FnMut(&mut Self, &[Value]) -> Value,
+    ) -> Value {
         let length = self.length(operands[0]);
         let component = |index| {
-            let parts: Values = operands.iter().map(|&operand| self.swizzle(operand, &[index])).collect();
+            let parts: Values = operands
+                .iter()
+                .map(|&operand| self.swizzle(operand, &[index]))
+                .collect();
             each(self, &parts)
         };
         let components: Values = (0..length).map(component).collect();
@@ -67,17 +76,27 @@ impl Emitter<'_> {
 
     /// Combines `values`, of which there is at least one, from left to right.
     pub fn reduce(&mut self, opcode: Opcode, values: &[Value]) -> Value {
-        values[1..].iter().fold(values[0], |so_far, &next| self.apply(opcode, &[so_far, next]))
+        values[1..].iter().fold(values[0], |so_far, &next| {
+            self.apply(opcode, &[so_far, next])
+        })
     }
 
     /// The bits of `value`, read as the SPIR-V type `ty`.
     pub fn bitcast(&mut self, value: Value, ty: Type) -> Value {
-        if self.type_of(value) == ty { value } else { self.emit(Opcode::Bitcast, ty, &[value]) }
+        if self.type_of(value) == ty {
+            value
+        } else {
+            self.emit(Opcode::Bitcast, ty, &[value])
+        }
     }
 
     /// The bits of `value`, read as as many of `scalar` as they fill.
     pub fn reinterpret(&mut self, value: Value, scalar: Scalar) -> Value {
-        let width = self.type_of(value).scalar(self).bit_width(self).unwrap_or(32);
+        let width = self
+            .type_of(value)
+            .scalar(self)
+            .bit_width(self)
+            .unwrap_or(32);
         let length = self.length(value) * width / scalar.bits();
         let ty = self.vector_type(scalar, length);
         self.bitcast(value, ty)
@@ -101,7 +120,10 @@ impl Emitter<'_> {
     /// `scalar`, once for each component of `like`.
     pub fn spread(&mut self, scalar: Value, like: Value) -> Value {
         let (like, component) = (self.type_of(like), self.type_of(scalar));
-        let (ty, length) = (types::with_scalar(self, like, component), like.vector_length(self));
+        let (ty, length) = (
+            types::with_scalar(self, like, component),
+            like.vector_length(self),
+        );
         self.construct(ty, &Values::from_elem(scalar, length.unwrap_or(1) as usize))
     }
 

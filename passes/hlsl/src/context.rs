@@ -8,12 +8,13 @@ use std::ops::{Deref, DerefMut};
 
 use rustc_hash::FxHashMap;
 use shale_hlsl::{Numeric, ResourceType, Stage, spell, value_type};
+use shale_ir::builtin::IntegerType;
 use shale_ir::{Diagnostic, Result, Type, Value};
 use shale_spirv::decorations::decorate;
 use shale_spirv::grammar::{BuiltIn, Decoration, StorageClass};
 use shale_spirv::{Opcode, build};
 
-use crate::emitter::Emitter;
+use crate::emitter::{Emitter, GlobalVariable};
 use crate::functions::Functions;
 use crate::globals::Globals;
 use crate::module::SpirvModule;
@@ -55,27 +56,56 @@ impl Context<'_> {
     /// That type, which must be a built-in object.
     pub fn resource(&self, old: Value) -> Result<ResourceType> {
         let ty = self.hlsl_type(old);
-        ty.get(self).copied().ok_or_else(|| self.expected("a resource", ty))
+        ty.get(self)
+            .copied()
+            .ok_or_else(|| self.expected("a resource", ty))
     }
 
     /// The error for an HLSL type `found` that is not `what`.
     pub fn expected(&self, what: &str, found: Type) -> Diagnostic {
-        Diagnostic::error(format!("expected {what}, but found '{}'", spell(self, found)))
+        Diagnostic::error(format!(
+            "expected {what}, but found '{}'",
+            spell(self, found)
+        ))
+    }
+
+    /// The variable of a built-in that any function may use, and so any entry point.
+    pub fn shared_built_in(
+        &mut self,
+        built_in: BuiltIn,
+        ty: Type,
+        storage: StorageClass,
+    ) -> GlobalVariable {
+        let variable = self
+            .module
+            .built_in(&mut self.emitter, built_in, ty, storage);
+        if !self.module.shared_inputs.contains(&variable) {
+            self.module.shared_inputs.push(variable);
+            let is_integer = ty
+                .scalar(self)
+                .get::<IntegerType>(self)
+                .is_some_and(|integer| integer.width > 1);
+            if is_integer
+                && storage == StorageClass::Input
+                && self.target.stages.contains(&Stage::Pixel)
+            {
+                decorate(self, variable.op, Decoration::Flat, &[]);
+            }
+        }
+        variable
     }
 
     /// Reads a built-in input as a `numeric`.
     pub fn read_built_in(&mut self, built_in: BuiltIn, numeric: Numeric) -> Value {
         let ty = self.numeric_type(numeric);
-        let variable = self.module.built_in(&mut self.emitter, built_in, ty, StorageClass::Input);
-        if !self.module.shared_inputs.contains(&variable) {
-            self.module.shared_inputs.push(variable);
-            if numeric.scalar.is_integer() && self.target.stages.contains(&Stage::Pixel) {
-                decorate(self, variable.op, Decoration::Flat, &[]);
-            }
-        }
+        let variable = self.shared_built_in(built_in, ty, StorageClass::Input);
         let address = self.address(variable);
         let value = build::load(self, address);
-        if self.type_of(value) == ty { value } else { self.emit(Opcode::Bitcast, ty, &[value]) }
+        if self.type_of(value) == ty {
+            value
+        } else {
+            self.emit(Opcode::Bitcast, ty, &[value])
+        }
     }
 }
 

@@ -10,7 +10,9 @@ use rustc_hash::FxHashMap;
 use shale_hlsl::{Class, Number, Numeric, Scalar, Shape};
 use shale_ir::builtin::FloatType;
 use shale_ir::conversion::Converter;
-use shale_ir::{Attribute, Block, Builder, InsertionPoint, Ir, Name, SmallVec, Type, Value, Values};
+use shale_ir::{
+    Attribute, Block, Builder, InsertionPoint, Ir, Name, SmallVec, Type, Value, Values,
+};
 use shale_spirv::{Opcode, build, constants, ops, types};
 
 /// The rows of a shape that is stored as several vectors, and the length of each vector.
@@ -58,7 +60,9 @@ impl<'ir> Emitter<'ir> {
     }
 
     fn at_entry(&mut self) -> Builder<'_> {
-        let point = self.entry.map_or(self.point, |entry| InsertionPoint::start(self, entry));
+        let point = self
+            .entry
+            .map_or(self.point, |entry| InsertionPoint::start(self, entry));
         self.at(point)
     }
 
@@ -77,7 +81,10 @@ impl<'ir> Emitter<'ir> {
         let row = self.vector_or_scalar(component, length);
         let ty = match rows {
             None => row,
-            Some(columns) if scalar.is_float() => self.intern(types::MatrixType { columns, column: row }),
+            Some(columns) if scalar.is_float() => self.intern(types::MatrixType {
+                columns,
+                column: row,
+            }),
             Some(rows) => types::array(self, row, rows, None),
         };
         self.numeric_types.insert(numeric, ty);
@@ -86,7 +93,10 @@ impl<'ir> Emitter<'ir> {
 
     /// The SPIR-V type of `length` of `scalar`.
     pub fn vector_type(&mut self, scalar: Scalar, length: u32) -> Type {
-        self.numeric_type(Numeric { scalar, shape: Shape::of_length(length) })
+        self.numeric_type(Numeric {
+            scalar,
+            shape: Shape::of_length(length),
+        })
     }
 
     /// `number`, converted to `scalar`, as a constant.
@@ -158,12 +168,18 @@ impl<'ir> Emitter<'ir> {
 
     /// Part `index` of a composite.
     pub fn extract(&mut self, composite: Value, index: u32) -> Value {
-        if let Some(part) = constants::of(self, composite).and_then(|whole| constants::part(self, whole, index)) {
+        if let Some(part) =
+            constants::of(self, composite).and_then(|whole| constants::part(self, whole, index))
+        {
             return self.constant(part);
         }
-        let construct = self.definition(composite).filter(|&op| self.is::<ops::CompositeConstruct>(op));
+        let construct = self
+            .definition(composite)
+            .filter(|&op| self.is::<ops::CompositeConstruct>(op));
         match construct.map(|op| self.operands(op)) {
-            Some(parts) if types::part_count(self, self.type_of(composite)) == Some(parts.len() as u32) => {
+            Some(parts)
+                if types::part_count(self, self.type_of(composite)) == Some(parts.len() as u32) =>
+            {
                 parts[index as usize]
             }
             _ => build::extract(self, composite, &[index]),
@@ -172,10 +188,15 @@ impl<'ir> Emitter<'ir> {
 
     /// The composite of type `ty` that `parts` make up. A scalar or a vector may be its only part.
     pub fn construct(&mut self, ty: Type, parts: &[Value]) -> Value {
-        if let &[whole] = parts && self.type_of(whole) == ty {
+        if let &[whole] = parts
+            && self.type_of(whole) == ty
+        {
             return whole;
         }
-        let known: Option<SmallVec<[Attribute; 4]>> = parts.iter().map(|&part| constants::of(self, part)).collect();
+        let known: Option<SmallVec<[Attribute; 4]>> = parts
+            .iter()
+            .map(|&part| constants::of(self, part))
+            .collect();
         match known.filter(|known| types::part_count(self, ty) == Some(known.len() as u32)) {
             Some(known) => {
                 let constant = constants::composite(self, ty, &known);
@@ -195,7 +216,13 @@ impl<'ir> Emitter<'ir> {
         if length.is_some() && components.len() > 1 && constants::of(self, vector).is_none() {
             return build::shuffle(self, vector, vector, components);
         }
-        let pick = |&index: &u32| if length.is_some() { self.extract(vector, index) } else { vector };
+        let pick = |&index: &u32| {
+            if length.is_some() {
+                self.extract(vector, index)
+            } else {
+                vector
+            }
+        };
         let parts: Values = components.iter().map(pick).collect();
         let scalar = ty.scalar(self);
         let ty = self.vector_or_scalar(scalar, parts.len() as u32);
@@ -206,22 +233,33 @@ impl<'ir> Emitter<'ir> {
     pub fn component(&mut self, value: Value, shape: Shape, position: u32) -> Value {
         match rows_of(shape) {
             (None, _) => self.swizzle(value, &[position]),
-            (Some(_), length) => build::extract(self, value, &[position / length, position % length]),
+            (Some(_), length) => {
+                build::extract(self, value, &[position / length, position % length])
+            }
         }
     }
 
     /// The value of type `numeric` that has these `components`, row by row.
     pub fn assemble(&mut self, numeric: Numeric, components: &[Value]) -> Value {
         let (_, length) = rows_of(numeric.shape);
-        let (row, ty) = (self.vector_type(numeric.scalar, length), self.numeric_type(numeric));
-        let rows: Values = components.chunks(length as usize).map(|parts| self.construct(row, parts)).collect();
+        let (row, ty) = (
+            self.vector_type(numeric.scalar, length),
+            self.numeric_type(numeric),
+        );
+        let rows: Values = components
+            .chunks(length as usize)
+            .map(|parts| self.construct(row, parts))
+            .collect();
         self.construct(ty, &rows)
     }
 
     /// The value of type `numeric` whose components are all `scalar`.
     pub fn splat(&mut self, numeric: Numeric, scalar: Value) -> Value {
         let (rows, length) = rows_of(numeric.shape);
-        let (row, ty) = (self.vector_type(numeric.scalar, length), self.numeric_type(numeric));
+        let (row, ty) = (
+            self.vector_type(numeric.scalar, length),
+            self.numeric_type(numeric),
+        );
         let row = self.construct(row, &[scalar; 4][..length as usize]);
         self.construct(ty, &[row; 4][..rows.unwrap_or(1) as usize])
     }
@@ -234,9 +272,14 @@ impl<'ir> Emitter<'ir> {
         operands: &[Value],
         mut each: impl FnMut(&mut Self, Numeric, &[Value]) -> Value,
     ) -> Value {
-        let (Some(rows), length) = rows_of(result.shape) else { return each(self, result, operands) };
+        let (Some(rows), length) = rows_of(result.shape) else {
+            return each(self, result, operands);
+        };
         let row = |index| {
-            let parts: Values = operands.iter().map(|&operand| self.extract(operand, index)).collect();
+            let parts: Values = operands
+                .iter()
+                .map(|&operand| self.extract(operand, index))
+                .collect();
             each(self, result.with_shape(Shape::of_length(length)), &parts)
         };
         let rows: Values = (0..rows).map(row).collect();
@@ -260,12 +303,19 @@ impl<'ir> Emitter<'ir> {
         let opcode = match (source, target) {
             _ if source == target && source_bits == target_bits => return value,
             (Class::Bool, _) => {
-                let (one, zero) = (self.number(result, Number::Integer(1)), self.number(result, Number::Integer(0)));
+                let (one, zero) = (
+                    self.number(result, Number::Integer(1)),
+                    self.number(result, Number::Integer(0)),
+                );
                 return self.map(Opcode::Select, result, &[value, one, zero]);
             }
             (_, Class::Bool) => {
                 let zero = self.number(from, Number::Integer(0));
-                let differs = if source == Class::Float { Opcode::FUnordNotEqual } else { Opcode::INotEqual };
+                let differs = if source == Class::Float {
+                    Opcode::FUnordNotEqual
+                } else {
+                    Opcode::INotEqual
+                };
                 return self.map(differs, result, &[value, zero]);
             }
             (Class::Float, Class::Float) => Opcode::FConvert,
@@ -290,7 +340,12 @@ impl<'ir> Emitter<'ir> {
         let branch = shale_flow::If::build(self, condition, None, result);
         let then = self.add_block(branch.then);
         let otherwise = result.map(|_| self.add_block(branch.otherwise));
-        Branch { then, otherwise, result: branch.result, after: self.point }
+        Branch {
+            then,
+            otherwise,
+            result: branch.result,
+            after: self.point,
+        }
     }
 
     /// Ends the block that is being built with a `flow.yield`, and goes on at `next`.

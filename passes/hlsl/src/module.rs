@@ -5,7 +5,9 @@ use shale_hlsl::{Annotations, Requirements};
 use shale_ir::builtin::SymbolRef;
 use shale_ir::{Block, Builder, Diagnostic, InsertionPoint, Ir, Name, Op, Result, Type};
 use shale_spirv::decorations::{self, Decorated};
-use shale_spirv::grammar::{AddressingModel, BuiltIn, Capability, Decoration, Enumeration, ExecutionMode};
+use shale_spirv::grammar::{
+    AddressingModel, BuiltIn, Capability, Decoration, Enumeration, ExecutionMode,
+};
 use shale_spirv::grammar::{MemoryModel, StorageClass, Version, Walker};
 use shale_spirv::{Argument, Arguments, ops, types};
 
@@ -27,6 +29,8 @@ pub struct SpirvModule {
     pub shared_inputs: Vec<GlobalVariable>,
     /// The execution modes that code inside functions asks for, which every entry point gets.
     pub modes: Vec<(ExecutionMode, Arguments)>,
+    /// Whether any function takes a derivative.
+    pub uses_derivatives: bool,
     capabilities: Vec<Capability>,
     extensions: Vec<Name>,
     uses_addresses: bool,
@@ -35,7 +39,13 @@ pub struct SpirvModule {
 impl SpirvModule {
     /// Makes an empty module where `builder` is.
     pub fn new(builder: &mut Builder) -> Self {
-        let module = ops::Module::build(builder, AddressingModel::Logical, MemoryModel::GLSL450, None, None);
+        let module = ops::Module::build(
+            builder,
+            AddressingModel::Logical,
+            MemoryModel::GLSL450,
+            None,
+            None,
+        );
         Self {
             op: module.op,
             body: builder.add_block(module.body),
@@ -48,6 +58,7 @@ impl SpirvModule {
             capabilities: vec![Capability::Shader],
             extensions: Vec::new(),
             uses_addresses: false,
+            uses_derivatives: false,
         }
     }
 
@@ -65,7 +76,12 @@ impl SpirvModule {
     }
 
     /// Makes a declaration called `name` with `build`, which gets its symbol.
-    pub fn declare(&mut self, builder: &mut Builder, name: &str, build: impl FnOnce(&mut Builder, Name) -> Op) -> (Op, Name) {
+    pub fn declare(
+        &mut self,
+        builder: &mut Builder,
+        name: &str,
+        build: impl FnOnce(&mut Builder, Name) -> Op,
+    ) -> (Op, Name) {
         let symbol = self.symbol(builder, name);
         let op = build(&mut builder.at(self.before_functions()), symbol);
         if builder.text(symbol) != name {
@@ -77,7 +93,8 @@ impl SpirvModule {
 
     /// Where declarations go.
     pub fn before_functions(&self) -> InsertionPoint {
-        self.first_function.map_or(InsertionPoint::End(self.body), InsertionPoint::Before)
+        self.first_function
+            .map_or(InsertionPoint::End(self.body), InsertionPoint::Before)
     }
 
     /// Moves `function` to the end of the module.
@@ -87,25 +104,55 @@ impl SpirvModule {
     }
 
     /// Declares a variable that holds the SPIR-V type `pointee`.
-    pub fn variable(&mut self, builder: &mut Builder, name: &str, pointee: Type, storage: StorageClass) -> GlobalVariable {
+    pub fn variable(
+        &mut self,
+        builder: &mut Builder,
+        name: &str,
+        pointee: Type,
+        storage: StorageClass,
+    ) -> GlobalVariable {
         let pointer = types::pointer(builder, pointee, storage);
-        let build = |builder: &mut Builder, symbol| ops::GlobalVariable::build(builder, symbol, pointer, None).op;
+        let build = |builder: &mut Builder, symbol| {
+            ops::GlobalVariable::build(builder, symbol, pointer, None).op
+        };
         let (op, symbol) = self.declare(builder, name, build);
-        let variable = GlobalVariable { op, symbol, pointer };
+        let variable = GlobalVariable {
+            op,
+            symbol,
+            pointer,
+        };
         self.variables.push(variable);
         variable
     }
 
     /// The variable of a built-in that holds a `pointee`, which all entry points share. An input is
     /// declared once, as the first user has it; so an integer may have either sign.
-    pub fn built_in(&mut self, builder: &mut Builder, built_in: BuiltIn, pointee: Type, storage: StorageClass) -> GlobalVariable {
+    pub fn built_in(
+        &mut self,
+        builder: &mut Builder,
+        built_in: BuiltIn,
+        pointee: Type,
+        storage: StorageClass,
+    ) -> GlobalVariable {
         let key = (built_in, storage, pointee.is::<types::ArrayType>(builder));
-        let fits = |known: &&GlobalVariable| !key.2 || types::pointee(builder, known.pointer) == Some(pointee);
+        let fits = |known: &&GlobalVariable| {
+            !key.2 || types::pointee(builder, known.pointer) == Some(pointee)
+        };
         if let Some(&known) = self.built_ins.get(&key).filter(fits) {
             return known;
         }
-        let variable = self.variable(builder, &crate::stage::built_in_name(built_in), pointee, storage);
-        decorations::decorate(builder, variable.op, Decoration::BuiltIn, &[built_in.word()]);
+        let variable = self.variable(
+            builder,
+            &crate::stage::built_in_name(built_in),
+            pointee,
+            storage,
+        );
+        decorations::decorate(
+            builder,
+            variable.op,
+            Decoration::BuiltIn,
+            &[built_in.word()],
+        );
         self.built_ins.insert(key, variable);
         variable
     }
@@ -139,7 +186,11 @@ impl SpirvModule {
 
     /// Gives every entry point an execution mode.
     pub fn require_mode(&mut self, mode: ExecutionMode, arguments: Arguments) {
-        if !self.modes.iter().any(|known| known.0 == mode && known.1 == arguments) {
+        if !self
+            .modes
+            .iter()
+            .any(|known| known.0 == mode && known.1 == arguments)
+        {
             self.modes.push((mode, arguments));
         }
     }
@@ -151,7 +202,12 @@ impl SpirvModule {
     }
 
     /// Gives `holder` the decorations of inline SPIR-V in `annotations`, and declares their needs.
-    pub fn apply_inline(&mut self, ir: &mut Ir, holder: Op, annotations: &Annotations) -> Result<()> {
+    pub fn apply_inline(
+        &mut self,
+        ir: &mut Ir,
+        holder: Op,
+        annotations: &Annotations,
+    ) -> Result<()> {
         for decorated in inline_decorations(ir, annotations)? {
             decorations::set(ir, holder, &decorated);
         }
@@ -161,10 +217,18 @@ impl SpirvModule {
     /// Writes the module's header.
     pub fn finish(self, ir: &mut Ir, target: &Target) {
         let version = Version::new(1, target.options.environment.spirv_minor());
-        let vce = ops::Vce { version, capabilities: self.capabilities, extensions: self.extensions };
+        let vce = ops::Vce {
+            version,
+            capabilities: self.capabilities,
+            extensions: self.extensions,
+        };
         ops::Module::set_vce_triple(ir, self.op, Some(vce));
         if self.uses_addresses {
-            ops::Module::set_addressing_model(ir, self.op, AddressingModel::PhysicalStorageBuffer64);
+            ops::Module::set_addressing_model(
+                ir,
+                self.op,
+                AddressingModel::PhysicalStorageBuffer64,
+            );
         }
     }
 }
@@ -182,10 +246,20 @@ pub fn inline_decorations(ir: &mut Ir, annotations: &Annotations) -> Result<Vec<
             true => Argument::Id(ir.integer(Type::I32, word.into())),
             false => Argument::Word(word),
         };
-        let arguments = inline.words.iter().map(word).chain(inline.strings.iter().copied().map(Argument::Text));
-        let decorated = Decorated { decoration: enumerant(inline.decoration, "decoration")?, arguments: arguments.collect() };
+        let arguments = inline
+            .words
+            .iter()
+            .map(word)
+            .chain(inline.strings.iter().copied().map(Argument::Text));
+        let decorated = Decorated {
+            decoration: enumerant(inline.decoration, "decoration")?,
+            arguments: arguments.collect(),
+        };
         if !decorated.arguments.fit(decorated.walker()) {
-            return Err(Diagnostic::error(format!("the decoration {} does not take these arguments", decorated.decoration)));
+            return Err(Diagnostic::error(format!(
+                "the decoration {} does not take these arguments",
+                decorated.decoration
+            )));
         }
         all.push(decorated);
     }
@@ -193,9 +267,16 @@ pub fn inline_decorations(ir: &mut Ir, annotations: &Annotations) -> Result<Vec<
 }
 
 /// Gives the entry point `function` an execution mode.
-pub fn execution_mode(builder: &mut Builder, function: Name, mode: ExecutionMode, arguments: Arguments) -> Result<()> {
+pub fn execution_mode(
+    builder: &mut Builder,
+    function: Name,
+    mode: ExecutionMode,
+    arguments: Arguments,
+) -> Result<()> {
     if !arguments.fit(Walker::new(mode.info().parameters())) {
-        return Err(Diagnostic::error(format!("the execution mode {mode} does not take these arguments")));
+        return Err(Diagnostic::error(format!(
+            "the execution mode {mode} does not take these arguments"
+        )));
     }
     ops::ExecutionMode::build(builder, SymbolRef(function), mode, arguments);
     Ok(())

@@ -40,7 +40,9 @@ pub(super) enum Sketch {
 impl Sketch {
     pub fn of(ir: &Ir, ty: Type) -> Self {
         let numeric = ty.get(ir).copied().map(Self::Numeric);
-        numeric.or_else(|| ty.get(ir).copied().map(Self::Pointer)).unwrap_or(Self::Other(ty))
+        numeric
+            .or_else(|| ty.get(ir).copied().map(Self::Pointer))
+            .unwrap_or(Self::Other(ty))
     }
 
     /// The same, but not the type of a literal.
@@ -88,9 +90,14 @@ impl Intrinsic {
     pub fn resolve(self, ir: &mut Ir, arguments: Arguments) -> Option<Overload> {
         let overloads = signature::overloads(self.row().signatures, arguments.object);
         let fitting = overloads.filter_map(|signature| self.fit(ir, signature, arguments));
-        let Fit { parameters, result, .. } = fitting.min_by_key(|fit| fit.cost)?;
+        let Fit {
+            parameters, result, ..
+        } = fitting.min_by_key(|fit| fit.cost)?;
         Some(Overload {
-            parameters: parameters.into_iter().map(|(passing, ty)| (passing, ty.intern(ir))).collect(),
+            parameters: parameters
+                .into_iter()
+                .map(|(passing, ty)| (passing, ty.intern(ir)))
+                .collect(),
             result: result.map(|ty| ty.intern(ir)),
         })
     }
@@ -134,12 +141,7 @@ impl Intrinsic {
             .collect()
     }
 
-    pub(super) fn fit(
-        self,
-        ir: &Ir,
-        signature: Signature,
-        arguments: Arguments,
-    ) -> Option<Fit> {
+    pub(super) fn fit(self, ir: &Ir, signature: Signature, arguments: Arguments) -> Option<Fit> {
         let mut parameters: SmallVec<[Parameter; 10]> = signature.parameters().collect();
         let count = arguments.types.len();
         let too_few = parameters.get(count).is_some_and(|next| !next.optional);
@@ -168,7 +170,8 @@ impl Intrinsic {
             variables.scalar = Some(self.row().domain.admit(scalar)?);
         }
 
-        let mut overload = Fit { cost: 0,
+        let mut overload = Fit {
+            cost: 0,
             parameters: SmallVec::new(),
             result: None,
         };

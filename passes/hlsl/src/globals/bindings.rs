@@ -36,7 +36,8 @@ pub fn assign(ir: &Ir, options: &VulkanOptions, requests: &[Request]) -> Result<
     let mut sets: FxHashMap<u32, Occupied> = FxHashMap::default();
     let mut fixed = Vec::with_capacity(requests.len());
     for request in requests {
-        let descriptor = fixed_descriptor(options, request).map_err(|error| error.at(request.location.place(ir)))?;
+        let descriptor = fixed_descriptor(options, request)
+            .map_err(|error| error.at(request.location.place(ir)))?;
         if let Some(Descriptor { binding, set }) = descriptor {
             sets.entry(set).or_default().take(binding, request.count);
         }
@@ -45,15 +46,30 @@ pub fn assign(ir: &Ir, options: &VulkanOptions, requests: &[Request]) -> Result<
     let lowest_free = |(request, fixed): (&Request, Option<Descriptor>)| {
         fixed.unwrap_or_else(|| {
             let set = set_of(options, request);
-            let start = if options.auto_shift { shift(options, request.class, set) } else { 0 };
-            Descriptor { binding: sets.entry(set).or_default().take_lowest(start, request.count), set }
+            let start = if options.auto_shift {
+                shift(options, request.class, set)
+            } else {
+                0
+            };
+            Descriptor {
+                binding: sets
+                    .entry(set)
+                    .or_default()
+                    .take_lowest(start, request.count),
+                set,
+            }
         })
     };
     Ok(requests.iter().zip(fixed).map(lowest_free).collect())
 }
 
 fn set_of(options: &VulkanOptions, request: &Request) -> u32 {
-    let Binding { binding, set, space, .. } = request.binding;
+    let Binding {
+        binding,
+        set,
+        space,
+        ..
+    } = request.binding;
     match request.claimant {
         Claimant::Heap(_) => 0,
         _ if binding.is_some() => set.unwrap_or(options.default_space),
@@ -62,8 +78,15 @@ fn set_of(options: &VulkanOptions, request: &Request) -> u32 {
 }
 
 fn shift(options: &VulkanOptions, class: RegisterClass, space: u32) -> u32 {
-    let last = |space| options.shifts.iter().rfind(|shift| shift.class == class && shift.space == space);
-    last(Some(space)).or_else(|| last(None)).map_or(0, |shift| shift.amount)
+    let last = |space| {
+        options
+            .shifts
+            .iter()
+            .rfind(|shift| shift.class == class && shift.space == space)
+    };
+    last(Some(space))
+        .or_else(|| last(None))
+        .map_or(0, |shift| shift.amount)
 }
 
 /// The descriptor that a flag, an attribute or a register gives.
@@ -75,13 +98,19 @@ fn fixed_descriptor(options: &VulkanOptions, request: &Request) -> Result<Option
         Claimant::Heap(descriptor) => descriptor,
         Claimant::Counter => request.binding.counter.map(in_set),
         Claimant::Globals if by_table && options.globals.is_none() => {
-            return Err(Diagnostic::error("-fvk-bind-register needs -fvk-bind-globals to place $Globals"));
+            return Err(Diagnostic::error(
+                "-fvk-bind-register needs -fvk-bind-globals to place $Globals",
+            ));
         }
         Claimant::Globals => options.globals,
         Claimant::Resource if by_table => Some(look_up_register(options, request.binding)?),
         Claimant::Resource => {
             let shifted = request.binding.register.map(|register| {
-                let class = if request.binding.combined { RegisterClass::T } else { register.class };
+                let class = if request.binding.combined {
+                    RegisterClass::T
+                } else {
+                    register.class
+                };
                 register.number.wrapping_add(shift(options, class, set))
             });
             request.binding.binding.or(shifted).map(in_set)
@@ -91,13 +120,20 @@ fn fixed_descriptor(options: &VulkanOptions, request: &Request) -> Result<Option
 
 fn look_up_register(options: &VulkanOptions, binding: Binding) -> Result<Descriptor> {
     let Some(register) = binding.register else {
-        return Err(Diagnostic::error("-fvk-bind-register needs a register on every resource"));
+        return Err(Diagnostic::error(
+            "-fvk-bind-register needs a register on every resource",
+        ));
     };
     let space = binding.space.unwrap_or(options.default_space);
-    let row = options.register_bindings.iter().rfind(|row| row.register == register && row.space == space);
+    let row = options
+        .register_bindings
+        .iter()
+        .rfind(|row| row.register == register && row.space == space);
     row.map(|row| row.descriptor).ok_or_else(|| {
         let (letter, number) = (register.class.keyword(), register.number);
-        Diagnostic::error(format!("no -fvk-bind-register is given for register({letter}{number}, space{space})"))
+        Diagnostic::error(format!(
+            "no -fvk-bind-register is given for register({letter}{number}, space{space})"
+        ))
     })
 }
 
@@ -108,7 +144,12 @@ struct Occupied(BTreeMap<u32, u32>);
 impl Occupied {
     fn take(&mut self, mut start: u32, count: u32) {
         let mut end = start.saturating_add(count);
-        while let Some((&first, &past)) = self.0.range(..=end).next_back().filter(|run| *run.1 >= start) {
+        while let Some((&first, &past)) = self
+            .0
+            .range(..=end)
+            .next_back()
+            .filter(|run| *run.1 >= start)
+        {
             (start, end) = (start.min(first), end.max(past));
             self.0.remove(&first);
         }
@@ -116,7 +157,11 @@ impl Occupied {
     }
 
     fn take_lowest(&mut self, from: u32, count: u32) -> u32 {
-        let mut start = self.0.range(..=from).next_back().map_or(from, |run| from.max(*run.1));
+        let mut start = self
+            .0
+            .range(..=from)
+            .next_back()
+            .map_or(from, |run| from.max(*run.1));
         for (&first, &past) in self.0.range(start..) {
             if first - start >= count {
                 break;

@@ -30,19 +30,41 @@ pub fn cast(cx: &mut Context, call: &Call) -> Result<Value> {
 
 /// The `ty` at the address that `call` starts with. Its alignment is argument `position`, or else 4.
 fn place(cx: &mut Context, call: &Call, ty: Type, position: usize) -> Result<Place> {
-    let alignment = if position < call.values.len() { call.constant(cx, position, "alignment")? } else { 4 };
+    let alignment = if position < call.values.len() {
+        call.constant(cx, position, "alignment")?
+    } else {
+        4
+    };
     if !alignment.is_power_of_two() {
-        return Err(Diagnostic::error(format!("an alignment must be a power of two, but this is {alignment}")));
+        return Err(Diagnostic::error(format!(
+            "an alignment must be a power of two, but this is {alignment}"
+        )));
     }
     cx.module.require_addresses();
     let layout = types::device_layout(cx);
-    let mut member = spirv::Member { offset: Some(0), ..spirv::Member::new(stored::of(cx, ty, layout)?) };
+    let mut member = spirv::Member {
+        offset: Some(0),
+        ..spirv::Member::new(stored::of(cx, ty, layout)?)
+    };
     stored::describe_matrix(cx, &mut member, ty, layout)?;
     // Only a member of a struct can say how a matrix is laid out.
-    let is_wrapped = !member.decorations.is_empty() && Numeric::of(cx, shale_hlsl::innermost_element(cx, ty)).is_some();
-    let pointee = if is_wrapped { cx.intern(spirv::StructType { members: vec![member], ..Default::default() }) } else { member.ty };
+    let is_wrapped = !member.decorations.is_empty()
+        && Numeric::of(cx, shale_hlsl::innermost_element(cx, ty)).is_some();
+    let pointee = if is_wrapped {
+        cx.intern(spirv::StructType {
+            members: vec![member],
+            ..Default::default()
+        })
+    } else {
+        member.ty
+    };
     let pointer = spirv::pointer(cx, pointee, StorageClass::PhysicalStorageBuffer);
     let pointer = cx.emit(Opcode::ConvertUToPtr, pointer, &call.values[..1]);
-    let memory = Memory { alignment: Some(alignment), ..Memory::new(Base::Pointer(pointer), Some(layout)) };
-    Ok(memory.step(is_wrapped.then_some(Index::Constant(0))).holding(ty))
+    let memory = Memory {
+        alignment: Some(alignment),
+        ..Memory::new(Base::Pointer(pointer), Some(layout))
+    };
+    Ok(memory
+        .step(is_wrapped.then_some(Index::Constant(0)))
+        .holding(ty))
 }

@@ -15,10 +15,23 @@ pub fn emit(cx: &mut Context, opcode: Opcode, pointer: Value, arguments: &[Value
     let pointer_type = cx.type_of(pointer);
     let ty = types::pointee(cx, pointer_type).expect("an atomic takes a pointer");
     let is_shared = types::storage_class(cx, pointer_type) == Some(StorageClass::Workgroup);
-    let scope = if is_shared { Scope::Workgroup } else { Scope::Device };
-    let literals = [scope as u32, MemorySemantics::RELAXED.0, MemorySemantics::RELAXED.0];
+    let scope = if is_shared {
+        Scope::Workgroup
+    } else {
+        Scope::Device
+    };
+    let literals = [
+        scope as u32,
+        MemorySemantics::RELAXED.0,
+        MemorySemantics::RELAXED.0,
+    ];
     let mut operands = Values::from_slice(&[pointer]);
-    operands.extend(arguments.iter().rev().map(|&argument| cx.bitcast(argument, ty)));
+    operands.extend(
+        arguments
+            .iter()
+            .rev()
+            .map(|&argument| cx.bitcast(argument, ty)),
+    );
     build::value_with(cx, opcode, ty, &operands, &literals[..operands.len()])
 }
 
@@ -32,12 +45,16 @@ pub fn on_place(cx: &mut Context, call: &Call, opcodes: ByClass) -> Result<Value
     let pointer = pointer_to(cx, &place)?;
     let original = emit(cx, opcodes.pick(scalar.class()), pointer, &call.values[1..]);
     let ty = cx.vector_type(scalar, 1);
-    Ok(call.results.iter().map(|_| cx.bitcast(original, ty)).collect())
+    Ok(call
+        .results
+        .iter()
+        .map(|_| cx.bitcast(original, ty))
+        .collect())
 }
 
 fn pointer_to(cx: &mut Context, place: &Place) -> Result<Value> {
     let problem = match &place.kind {
-        Kind::Memory(memory) if places::is_writable(cx, memory) => {
+        Kind::Memory(memory) if place.is_writable(cx) => {
             // What a `Function` pointer leads to is only known once its function is inlined.
             let pointer = memory.pointer(cx);
             if types::storage_class(cx, cx.type_of(pointer)) != Some(StorageClass::Private) {
@@ -50,6 +67,8 @@ fn pointer_to(cx: &mut Context, place: &Place) -> Result<Value> {
         Kind::Bits { .. } => "a bit-field",
         _ => "something that cannot be written",
     };
-    let message = format!("an atomic operation needs a 'groupshared' variable or a writable resource, but this is {problem}");
+    let message = format!(
+        "an atomic operation needs a 'groupshared' variable or a writable resource, but this is {problem}"
+    );
     Err(Diagnostic::error(message))
 }

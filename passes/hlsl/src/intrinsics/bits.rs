@@ -6,7 +6,7 @@
 
 use shale_hlsl::{Class, Number, Numeric, Scalar};
 use shale_ir::{Result, Type, Value, Values};
-use shale_spirv::grammar::PackedVectorFormat;
+
 use shale_spirv::{Opcode, build, types};
 
 use super::matrices::dot_product;
@@ -27,9 +27,15 @@ pub fn as_uint(cx: &mut Context, call: &Call) -> Result<Values> {
     let mut highs = Values::new();
     let lows = call.by_rows(cx, 1, |emitter, row| {
         let pairs: Values = emitter.components(row.operands[0]);
-        let pairs: Values = pairs.into_iter().map(|double| emitter.reinterpret(double, Scalar::UInt)).collect();
+        let pairs: Values = pairs
+            .into_iter()
+            .map(|double| emitter.reinterpret(double, Scalar::UInt))
+            .collect();
         let [low, high] = [0, 1].map(|word| {
-            let words: Values = pairs.iter().map(|&pair| emitter.extract(pair, word)).collect();
+            let words: Values = pairs
+                .iter()
+                .map(|&pair| emitter.extract(pair, word))
+                .collect();
             emitter.vector(&words)
         });
         highs.push(high);
@@ -49,7 +55,10 @@ pub fn as_double(emitter: &mut Emitter, row: Row) -> Value {
 
 /// `AddUint64`, whose numbers are pairs of a low and a high word.
 pub fn add_pairs(emitter: &mut Emitter, row: Row) -> Value {
-    let (left, right) = (emitter.components(row.operands[0]), emitter.components(row.operands[1]));
+    let (left, right) = (
+        emitter.components(row.operands[0]),
+        emitter.components(row.operands[1]),
+    );
     let with_carry = types::tuple(emitter, &[Type::I32; 2]);
     let mut words = Values::new();
     for (left, right) in left.chunks(2).zip(right.chunks(2)) {
@@ -68,7 +77,11 @@ fn word(emitter: &mut Emitter, value: Value, numeric: Numeric, start: u64) -> Va
     if numeric.scalar.bits() == 32 {
         return value;
     }
-    let shifted = if start == 0 { value } else { emitter.apply_with(Opcode::ShiftRightLogical, value, start) };
+    let shifted = if start == 0 {
+        value
+    } else {
+        emitter.apply_with(Opcode::ShiftRightLogical, value, start)
+    };
     emitter.apply_as(Opcode::UConvert, Scalar::UInt, &[shifted])
 }
 
@@ -78,7 +91,10 @@ fn by_words(emitter: &mut Emitter, opcode: Opcode, value: Value, numeric: Numeri
         let word = word(emitter, value, numeric, start);
         emitter.apply_as(opcode, Scalar::UInt, &[word])
     };
-    (0..numeric.scalar.bits().into()).step_by(32).map(each).collect()
+    (0..numeric.scalar.bits().into())
+        .step_by(32)
+        .map(each)
+        .collect()
 }
 
 /// `countbits`.
@@ -89,7 +105,13 @@ pub fn count(emitter: &mut Emitter, row: Row) -> Value {
 
 /// Searches each word of `value` with `search`, which gives -1 if it finds nothing, and lets `pick`
 /// choose between the two positions of a 64-bit integer.
-fn find(emitter: &mut Emitter, value: Value, numeric: Numeric, search: Opcode, pick: Opcode) -> Value {
+fn find(
+    emitter: &mut Emitter,
+    value: Value,
+    numeric: Numeric,
+    search: Opcode,
+    pick: Opcode,
+) -> Value {
     let mut positions = by_words(emitter, search, value, numeric);
     if let Some(high) = positions.get_mut(1) {
         // This adds 32 to a position and leaves -1 as it is.
@@ -100,7 +122,13 @@ fn find(emitter: &mut Emitter, value: Value, numeric: Numeric, search: Opcode, p
 
 /// `firstbitlow`.
 pub fn lowest(emitter: &mut Emitter, row: Row) -> Value {
-    find(emitter, row.operands[0], row.given, Opcode::GlFindILsb, Opcode::GlUMin)
+    find(
+        emitter,
+        row.operands[0],
+        row.given,
+        Opcode::GlFindILsb,
+        Opcode::GlUMin,
+    )
 }
 
 /// `firstbithigh`, which in a negative number finds the highest zero.
@@ -114,7 +142,13 @@ pub fn highest(emitter: &mut Emitter, row: Row) -> Value {
         }
         _ => value,
     };
-    find(emitter, magnitude, row.given, Opcode::GlFindUMsb, Opcode::GlSMax)
+    find(
+        emitter,
+        magnitude,
+        row.given,
+        Opcode::GlFindUMsb,
+        Opcode::GlSMax,
+    )
 }
 
 /// `reversebits`.
@@ -167,7 +201,11 @@ fn bytes(emitter: &mut Emitter, word: Value, class: Class) -> Value {
     let (copies, distances) = (emitter.vector(&[word; 4]), emitter.uints(&[24, 16, 8, 0]));
     let scalar = Scalar::of(class, 32);
     let raised = emitter.apply_as(Opcode::ShiftLeftLogical, scalar, &[copies, distances]);
-    let shift = if class == Class::Signed { Opcode::ShiftRightArithmetic } else { Opcode::ShiftRightLogical };
+    let shift = if class == Class::Signed {
+        Opcode::ShiftRightArithmetic
+    } else {
+        Opcode::ShiftRightLogical
+    };
     emitter.apply_with(shift, raised, 24)
 }
 
@@ -175,32 +213,51 @@ fn bytes(emitter: &mut Emitter, word: Value, class: Class) -> Value {
 pub fn unpack(emitter: &mut Emitter, row: Row) -> Value {
     let class = row.wanted.scalar.class();
     let bytes = bytes(emitter, row.operands[0], class);
-    emitter.convert(bytes, row.wanted.with_scalar(Scalar::of(class, 32)), row.wanted.scalar)
+    emitter.convert(
+        bytes,
+        row.wanted.with_scalar(Scalar::of(class, 32)),
+        row.wanted.scalar,
+    )
 }
 
 /// `pack_u8` and `pack_s8`.
 pub fn pack(emitter: &mut Emitter, row: Row) -> Value {
     let words = emitter.convert(row.operands[0], row.given, Scalar::UInt);
     let words = emitter.components(words);
-    words[1..].iter().zip([8, 16, 24]).fold(words[0], |packed, (&word, offset)| {
-        let operands = [packed, word, emitter.uint(offset), emitter.uint(8)];
-        emitter.apply(Opcode::BitFieldInsert, &operands)
-    })
+    words[1..]
+        .iter()
+        .zip([8, 16, 24])
+        .fold(words[0], |packed, (&word, offset)| {
+            let operands = [packed, word, emitter.uint(offset), emitter.uint(8)];
+            emitter.apply(Opcode::BitFieldInsert, &operands)
+        })
 }
 
 /// `pack_clamp_u8` and `pack_clamp_s8`, whose bytes hold the 256 numbers from `least` on.
 pub fn pack_clamped(emitter: &mut Emitter, row: Row, least: i64) -> Value {
-    let [low, high] = [least, least + 255].map(|bound| emitter.number(row.given, Number::Integer(bound)));
+    let [low, high] =
+        [least, least + 255].map(|bound| emitter.number(row.given, Number::Integer(bound)));
     let clamped = emitter.apply(Opcode::GlSClamp, &[row.operands[0], low, high]);
-    pack(emitter, Row { operands: &[clamped], ..row })
+    pack(
+        emitter,
+        Row {
+            operands: &[clamped],
+            ..row
+        },
+    )
 }
 
 /// `dot4add_i8packed` and `dot4add_u8packed`.
 pub fn dot_of_bytes(cx: &mut Context, call: &Call) -> Result<Value> {
     let (scalar, ty) = (call.result(cx)?.scalar, call.result_type(cx)?);
     let product = if cx.target.has_spirv(6) || cx.target.allows("SPV_KHR_integer_dot_product") {
-        let opcode = if scalar.class() == Class::Signed { Opcode::SDot } else { Opcode::UDot };
-        let format = PackedVectorFormat::PackedVectorFormat4x8Bit as u32;
+        let opcode = if scalar.class() == Class::Signed {
+            Opcode::SDot
+        } else {
+            Opcode::UDot
+        };
+        // `PackedVectorFormat4x8Bit`, the only format.
+        let format = 0;
         build::value_with(cx, opcode, ty, &call.values[..2], &[format])
     } else {
         let factors = [0, 1].map(|position| bytes(cx, call.values[position], scalar.class()));
@@ -213,7 +270,8 @@ pub fn dot_of_bytes(cx: &mut Context, call: &Call) -> Result<Value> {
 /// reference that are not zero.
 pub fn masked_differences(emitter: &mut Emitter, row: Row) -> Value {
     let (source, mut sums) = (emitter.components(row.operands[1]), row.operands[2]);
-    let [reference, low, high] = [row.operands[0], source[0], source[1]].map(|word| bytes(emitter, word, Class::Unsigned));
+    let [reference, low, high] =
+        [row.operands[0], source[0], source[1]].map(|word| bytes(emitter, word, Class::Unsigned));
     let zero = emitter.bits_like(reference, 0);
     for byte in 0..4 {
         let wanted = emitter.swizzle(reference, &[byte; 4]);

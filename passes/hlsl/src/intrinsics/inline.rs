@@ -5,7 +5,7 @@
 
 use shale_hlsl::{Intrinsic, RefType, SpirvInstruction, SpirvType, SpirvTypeOperand};
 use shale_ir::builtin::TypeAttr;
-use shale_ir::{Diagnostic, Op, Result, Type, Value, Values};
+use shale_ir::{Diagnostic, Ir, Op, Result, Type, Value, Values};
 use shale_spirv::constants::{self, ImportAttr};
 use shale_spirv::grammar::{Category, Class, ExecutionMode, Kind, Set, Walker};
 use shale_spirv::{Argument, Arguments, Form, Literals, Opcode, build, types};
@@ -17,17 +17,30 @@ use crate::places;
 
 /// Lowers a call of a function that `vk::ext_instruction` declares.
 pub fn inline_instruction(cx: &mut Context, op: Op) -> Result<()> {
-    let call = cx.get::<SpirvInstruction>(op).expect("the op is an inline instruction").fields;
+    let call = cx
+        .get::<SpirvInstruction>(op)
+        .expect("the op is an inline instruction")
+        .fields;
     cx.module.require_all(&mut cx.emitter, &call.requirements)?;
     let mut operands = Operands::start(cx, &call)?;
     let mut copies = Vec::new();
     for (&old, position) in call.arguments.iter().zip(0..) {
-        let value = if cx.source_type(old).is::<RefType>(cx) { reference(cx, old, &mut copies)? } else { cx.value(old) };
+        let value = if cx.source_type(old).is::<RefType>(cx) {
+            reference(cx, old, &mut copies)?
+        } else {
+            cx.value(old)
+        };
         operands.push(cx, value, call.literals.contains(&position))?;
     }
-    let result = call.result.map(|old| cx.ty(cx.hlsl_type(old))).transpose()?;
+    let result = call
+        .result
+        .map(|old| cx.ty(cx.hlsl_type(old)))
+        .transpose()?;
     let new = operands.finish(cx, result)?;
-    call.result.zip(cx.result(new)).into_iter().for_each(|(old, new)| cx.replace(old, new));
+    call.result
+        .zip(cx.result(new))
+        .into_iter()
+        .for_each(|(old, new)| cx.replace(old, new));
     copies.into_iter().try_for_each(|(place, pointer)| {
         let value = build::load(cx, pointer);
         places::store(cx, &place, value)
@@ -36,18 +49,35 @@ pub fn inline_instruction(cx: &mut Context, op: Op) -> Result<()> {
 
 /// The pointer for a `vk::ext_reference` argument. A place that has none is copied to a variable,
 /// and is added to `copies` if it must be written back.
-fn reference(cx: &mut Context, old: Value, copies: &mut Vec<(places::Place, Value)>) -> Result<Value> {
+fn reference(
+    cx: &mut Context,
+    old: Value,
+    copies: &mut Vec<(places::Place, Value)>,
+) -> Result<Value> {
     let place = places::of(cx, old);
-    if let places::Kind::Memory(memory) = &place.kind && !place.ty.is::<shale_hlsl::ResourceType>(cx) {
+    if let places::Kind::Memory(memory) = &place.kind
+        && !place.ty.is::<shale_hlsl::ResourceType>(cx)
+    {
         return Ok(memory.pointer(cx));
     }
     let value = places::load(cx, &place)?;
     if place.ty.is::<shale_hlsl::ResourceType>(cx) {
         let is_pointer = types::pointee(cx, cx.type_of(value)).is_some();
-        return Ok(if is_pointer { value } else { super::origin(cx, value, shale_spirv::grammar::StorageClass::UniformConstant) });
+        return Ok(if is_pointer {
+            value
+        } else {
+            super::origin(
+                cx,
+                value,
+                shale_spirv::grammar::StorageClass::UniformConstant,
+            )
+        });
     }
     let pointer = cx.spill(value);
-    if !matches!(place.kind, places::Kind::Value(_) | places::Kind::Specialized(_) | places::Kind::Descriptor { .. }) {
+    if !matches!(
+        place.kind,
+        places::Kind::Value(_) | places::Kind::Specialized(_) | places::Kind::Descriptor { .. }
+    ) {
         copies.push((place, pointer));
     }
     Ok(pointer)
@@ -63,10 +93,17 @@ struct Operands {
 
 impl Operands {
     fn start(cx: &mut Context, call: &SpirvInstruction) -> Result<Self> {
-        let set = call.set.map_or(Some(Set::Core), |name| Set::imported_as(cx.text(name)));
+        let set = call
+            .set
+            .map_or(Some(Set::Core), |name| Set::imported_as(cx.text(name)));
         let known = set.and_then(|set| Opcode::from_number(set, call.opcode));
         let opcode = known.unwrap_or(Opcode::ExtInst);
-        let mut operands = Self { opcode, walker: opcode.walker(), values: Values::new(), literals: Vec::new() };
+        let mut operands = Self {
+            opcode,
+            walker: opcode.walker(),
+            values: Values::new(),
+            literals: Vec::new(),
+        };
         match (known, call.set) {
             (Some(_), _) if opcode.form() == Form::Instruction => {}
             (Some(_), _) => return Err(operands.error("cannot be called as a function")),
@@ -76,26 +113,47 @@ impl Operands {
                 operands.push(cx, import, false)?;
                 operands.push(cx, number, true)?;
             }
-            (None, None) => return Err(Diagnostic::error(format!("SPIR-V has no instruction {}", call.opcode))),
+            (None, None) => {
+                return Err(Diagnostic::error(format!(
+                    "SPIR-V has no instruction {}",
+                    call.opcode
+                )));
+            }
         }
         Ok(operands)
     }
 
     fn error(&self, problem: &str) -> Diagnostic {
-        Diagnostic::error(format!("the instruction '{}' {problem}", self.opcode.info().name()))
+        Diagnostic::error(format!(
+            "the instruction '{}' {problem}",
+            self.opcode.info().name()
+        ))
     }
 
     fn push(&mut self, cx: &Context, value: Value, is_literal: bool) -> Result<()> {
-        let kind = self.walker.next().ok_or_else(|| self.error("does not take so many operands"))?;
+        let kind = self
+            .walker
+            .next()
+            .ok_or_else(|| self.error("does not take so many operands"))?;
         if (kind.category() == Category::Id) == is_literal {
-            let advice = if is_literal { "an id here; remove" } else { "a literal here; add" };
+            let advice = if is_literal {
+                "an id here; remove"
+            } else {
+                "a literal here; add"
+            };
             return Err(self.error(&format!("takes {advice} '[[vk::ext_literal]]'")));
         }
-        let word = constants::of(cx, value).and_then(|constant| constant.bits(cx)?.first().map(|&bits| bits as u32));
+        let word = constants::of(cx, value)
+            .and_then(|constant| constant.bits(cx)?.first().map(|&bits| bits as u32));
         match word {
             _ if kind == Kind::IdRef => self.values.push(value),
             Some(word) if self.walker.enter(kind, word) => self.literals.push(word),
-            _ if is_literal => return Err(self.error(&format!("takes a constant that is a valid {} here", kind.name()))),
+            _ if is_literal => {
+                return Err(self.error(&format!(
+                    "takes a constant that is a valid {} here",
+                    kind.name()
+                )));
+            }
             _ => {
                 self.literals.push(Literals::BY_OPERAND);
                 self.values.push(value);
@@ -111,28 +169,57 @@ impl Operands {
             return Err(self.error("takes more operands"));
         }
         if info.has_result != result.is_some() && !may_be_void {
-            return Err(self.error(if info.has_result { "has a result" } else { "has no result" }));
+            return Err(self.error(if info.has_result {
+                "has a result"
+            } else {
+                "has no result"
+            }));
         }
-        Ok(build::instruction(cx, self.opcode, result, &self.values, &self.literals))
+        Ok(build::instruction(
+            cx,
+            self.opcode,
+            result,
+            &self.values,
+            &self.literals,
+        ))
     }
 }
 
 /// The type that `vk::SpirvType` or its like stands for.
 pub fn inline_type(cx: &mut Context, inline: &SpirvType) -> Result<Type> {
-    cx.module.require_all(&mut cx.emitter, &inline.requirements)?;
-    let opcode = Opcode::from_number(Set::Core, inline.opcode).filter(|opcode| opcode.info().name().starts_with("OpType"));
+    cx.module
+        .require_all(&mut cx.emitter, &inline.requirements)?;
+    let opcode = Opcode::from_number(Set::Core, inline.opcode)
+        .filter(|opcode| opcode.info().name().starts_with("OpType"));
     let opcode = opcode.filter(|opcode| opcode.info().class != Class::Miscellaneous);
-    let opcode = opcode.ok_or_else(|| Diagnostic::error(format!("SPIR-V has no type with the opcode {}", inline.opcode)))?;
-    let arguments = inline.operands.iter().map(|&operand| type_argument(cx, operand)).collect::<Result<Arguments>>()?;
-    let declared = arguments.fit(opcode.walker()).then(|| types::declared(cx, opcode, arguments)).flatten();
-    declared.ok_or_else(|| Diagnostic::error(format!("'{}' does not take these operands", opcode.info().name())))
+    let opcode = opcode.ok_or_else(|| {
+        Diagnostic::error(format!(
+            "SPIR-V has no type with the opcode {}",
+            inline.opcode
+        ))
+    })?;
+    let arguments = inline
+        .operands
+        .iter()
+        .map(|&operand| type_argument(cx, operand))
+        .collect::<Result<Arguments>>()?;
+    let declared = arguments
+        .fit(opcode.walker())
+        .then(|| types::declared(cx, opcode, arguments, Default::default()).ok())
+        .flatten();
+    declared.ok_or_else(|| {
+        Diagnostic::error(format!(
+            "'{}' does not take these operands",
+            opcode.info().name()
+        ))
+    })
 }
 
 fn type_argument(cx: &mut Context, operand: SpirvTypeOperand) -> Result<Argument> {
     let ty = cx.ty(operand.ty)?;
     Ok(match operand.value {
         Some(bits) if operand.literal => Argument::Word(bits as u32),
-        Some(bits) => Argument::Id(cx.number_attribute(ty, bits)),
+        Some(bits) => Argument::Id(Ir::number(cx, ty, bits)),
         None => Argument::Id(cx.intern(TypeAttr(ty))),
     })
 }
@@ -142,15 +229,24 @@ pub fn execution_mode(cx: &mut Context, call: &Call) -> Result<Values> {
     let mode: ExecutionMode = enumerant(call.constant(cx, 0, "mode")?, "execution mode")?;
     let argument = |position: usize| {
         let value = call.values[position];
-        let symbol = cx.defining_op::<shale_spirv::ops::ReferenceOf>(value).map(|reference| reference.symbol);
-        match symbol.map(|symbol| cx.intern(symbol)).or_else(|| constants::of(cx, value)) {
+        let symbol = cx
+            .defining_op::<shale_spirv::ops::ReferenceOf>(value)
+            .map(|reference| reference.symbol);
+        match symbol
+            .map(|symbol| cx.intern(symbol))
+            .or_else(|| constants::of(cx, value))
+        {
             Some(id) if call.intrinsic == Intrinsic::VkExtExecutionModeId => Ok(Argument::Id(id)),
             _ => call.constant(cx, position, "parameter").map(Argument::Word),
         }
     };
-    let arguments = (1..call.values.len()).map(argument).collect::<Result<Arguments>>()?;
+    let arguments = (1..call.values.len())
+        .map(argument)
+        .collect::<Result<Arguments>>()?;
     if !arguments.fit(Walker::new(mode.info().parameters())) {
-        return Err(Diagnostic::error(format!("the execution mode {mode} does not take these arguments")));
+        return Err(Diagnostic::error(format!(
+            "the execution mode {mode} does not take these arguments"
+        )));
     }
     cx.module.require_mode(mode, arguments);
     Ok(Values::new())

@@ -34,7 +34,10 @@ pub fn sign(emitter: &mut Emitter, row: Row) -> Value {
     let (sign, ty) = match row.given.scalar.class() {
         Class::Float => (emitter.apply(Opcode::GlFSign, row.operands), row.given),
         Class::Signed => (emitter.apply(Opcode::GlSSign, row.operands), row.given),
-        _ => (emitter.convert(row.operands[0], row.given, Scalar::Bool), row.given.with_scalar(Scalar::Bool)),
+        _ => (
+            emitter.convert(row.operands[0], row.given, Scalar::Bool),
+            row.given.with_scalar(Scalar::Bool),
+        ),
     };
     emitter.convert(sign, ty, row.wanted.scalar)
 }
@@ -75,8 +78,15 @@ pub fn scale_by_power(emitter: &mut Emitter, row: Row) -> Value {
 
 /// `refract`, whose ratio is a `float` even for vectors of halves.
 pub fn refract(emitter: &mut Emitter, row: Row) -> Value {
-    let ratio = emitter.convert(row.operands[2], Numeric::scalar(Scalar::Float), row.given.scalar);
-    emitter.apply(Opcode::GlRefract, &[row.operands[0], row.operands[1], ratio])
+    let ratio = emitter.convert(
+        row.operands[2],
+        Numeric::scalar(Scalar::Float),
+        row.given.scalar,
+    );
+    emitter.apply(
+        Opcode::GlRefract,
+        &[row.operands[0], row.operands[1], ratio],
+    )
 }
 
 /// `isfinite`. `OpIsFinite` is for kernels only.
@@ -89,7 +99,9 @@ pub fn is_finite(emitter: &mut Emitter, row: Row) -> Value {
 /// `isnormal`: the exponent has both a zero and a one among its bits.
 pub fn is_normal(emitter: &mut Emitter, row: Row) -> Value {
     let width = row.given.scalar.bits();
-    let infinity = FloatType::ieee(width).unwrap_or(FloatType::F32).encode(f64::INFINITY);
+    let infinity = FloatType::ieee(width)
+        .unwrap_or(FloatType::F32)
+        .encode(f64::INFINITY);
     let bits = emitter.reinterpret(row.operands[0], Scalar::of(Class::Unsigned, width));
     let exponent = emitter.apply_with(Opcode::BitwiseAnd, bits, infinity);
     let differences = [0, infinity].map(|extreme| {
@@ -103,9 +115,21 @@ pub fn is_normal(emitter: &mut Emitter, row: Row) -> Value {
 pub fn distance_vector(emitter: &mut Emitter, row: Row) -> Value {
     let [first, second] = [row.operands[0], row.operands[1]];
     let factors = [emitter.extract(first, 1), emitter.extract(second, 1)];
-    let product = emitter.apply(if row.given.scalar.is_float() { Opcode::FMul } else { Opcode::IMul }, &factors);
+    let product = emitter.apply(
+        if row.given.scalar.is_float() {
+            Opcode::FMul
+        } else {
+            Opcode::IMul
+        },
+        &factors,
+    );
     let one = emitter.number(Numeric::scalar(row.given.scalar), Number::Integer(1));
-    let components = [one, product, emitter.extract(first, 2), emitter.extract(second, 3)];
+    let components = [
+        one,
+        product,
+        emitter.extract(first, 2),
+        emitter.extract(second, 3),
+    ];
     emitter.vector(&components)
 }
 
@@ -123,24 +147,45 @@ pub fn lighting(emitter: &mut Emitter, row: Row) -> Value {
 /// `sincos`.
 pub fn sine_and_cosine(cx: &mut Context, call: &Call) -> Result<Values> {
     let result = call.result(cx)?;
-    Ok([Opcode::GlSin, Opcode::GlCos].into_iter().map(|opcode| cx.map(opcode, result, &call.values)).collect())
+    Ok([Opcode::GlSin, Opcode::GlCos]
+        .into_iter()
+        .map(|opcode| cx.map(opcode, result, &call.values))
+        .collect())
 }
 
 /// `modf`.
 pub fn fraction_and_whole(cx: &mut Context, call: &Call) -> Result<Values> {
     let result = call.result(cx)?;
-    Ok(split(cx, call.values[0], result, Opcode::GlModfStruct, result.scalar))
+    Ok(split(
+        cx,
+        call.values[0],
+        result,
+        Opcode::GlModfStruct,
+        result.scalar,
+    ))
 }
 
 /// `frexp`, whose exponent is a float.
 pub fn mantissa_and_exponent(cx: &mut Context, call: &Call) -> Result<Values> {
     let result = call.result(cx)?;
-    Ok(split(cx, call.values[0], result, Opcode::GlFrexpStruct, Scalar::Int))
+    Ok(split(
+        cx,
+        call.values[0],
+        result,
+        Opcode::GlFrexpStruct,
+        Scalar::Int,
+    ))
 }
 
 /// The two parts that `opcode` makes of `value`, each as a `numeric`. The instruction gives the
 /// second as components of `second`.
-fn split(emitter: &mut Emitter, value: Value, numeric: Numeric, opcode: Opcode, second: Scalar) -> Values {
+fn split(
+    emitter: &mut Emitter,
+    value: Value,
+    numeric: Numeric,
+    opcode: Opcode,
+    second: Scalar,
+) -> Values {
     let mut seconds = Values::new();
     let firsts = emitter.by_rows(numeric, &[value], |emitter, row, operands| {
         let members = [row, row.with_scalar(second)].map(|member| emitter.numeric_type(member));
@@ -163,10 +208,20 @@ pub fn rows(emitter: &mut Emitter, value: Value, shape: Shape) -> Values {
 }
 
 /// Makes one `bool` of all of `truths`: by `between` from row to row, then by `within` the vector.
-pub fn summarize(emitter: &mut Emitter, truths: Value, shape: Shape, between: Opcode, within: Opcode) -> Value {
+pub fn summarize(
+    emitter: &mut Emitter,
+    truths: Value,
+    shape: Shape,
+    between: Opcode,
+    within: Opcode,
+) -> Value {
     let rows = rows(emitter, truths, shape);
     let row = emitter.reduce(between, &rows);
-    if shape.count() == 1 { row } else { emitter.emit(within, shale_ir::Type::I1, &[row]) }
+    if shape.count() == 1 {
+        row
+    } else {
+        emitter.emit(within, shale_ir::Type::I1, &[row])
+    }
 }
 
 fn quantify(cx: &mut Context, call: &Call, between: Opcode, within: Opcode) -> Result<Value> {
@@ -187,12 +242,18 @@ pub fn any(cx: &mut Context, call: &Call) -> Result<Value> {
 
 /// `select`, which also takes structs and samplers.
 pub fn select(cx: &mut Context, call: &Call) -> Result<Value> {
-    if let Ok(result) = call.result(cx) && result.shape == cx.numeric(call.old[0])?.shape {
+    if let Ok(result) = call.result(cx)
+        && result.shape == cx.numeric(call.old[0])?.shape
+    {
         return Ok(cx.map(Opcode::Select, result, &call.values));
     }
     let ty = call.result_type(cx)?;
     let branch = cx.branch(call.values[0], Some(ty));
-    for (block, &value) in [branch.then].into_iter().chain(branch.otherwise).zip(&call.values[1..]) {
+    for (block, &value) in [branch.then]
+        .into_iter()
+        .chain(branch.otherwise)
+        .zip(&call.values[1..])
+    {
         cx.point = InsertionPoint::End(block);
         cx.leave(Some(value), branch.after);
     }

@@ -20,7 +20,11 @@ pub fn dot_product(emitter: &mut Emitter, scalar: Scalar, factors: &[Value]) -> 
         return emitter.reduce(Opcode::IAdd, &products);
     }
     let ty = emitter.vector_type(scalar, 1);
-    let opcode = if emitter.length(factors[0]) == 1 { Opcode::FMul } else { Opcode::Dot };
+    let opcode = if emitter.length(factors[0]) == 1 {
+        Opcode::FMul
+    } else {
+        Opcode::Dot
+    };
     emitter.emit(opcode, ty, factors)
 }
 
@@ -31,7 +35,8 @@ pub fn dot(emitter: &mut Emitter, row: Row) -> Value {
 
 /// `dot2add`, which multiplies halves and adds floats.
 pub fn dot_of_halves(emitter: &mut Emitter, row: Row) -> Value {
-    let factors = [0, 1].map(|position| emitter.convert(row.operands[position], row.given, Scalar::Float));
+    let factors =
+        [0, 1].map(|position| emitter.convert(row.operands[position], row.given, Scalar::Float));
     let product = dot_product(emitter, Scalar::Float, &factors);
     emitter.apply(Opcode::FAdd, &[product, row.operands[2]])
 }
@@ -39,26 +44,38 @@ pub fn dot_of_halves(emitter: &mut Emitter, row: Row) -> Value {
 /// `determinant`.
 pub fn determinant(cx: &mut Context, call: &Call) -> Result<Value> {
     let (given, ty) = (cx.numeric(call.old[0])?, call.result_type(cx)?);
-    Ok(if given.shape.count() == 1 { call.values[0] } else { cx.emit(Opcode::GlDeterminant, ty, &call.values) })
+    Ok(if given.shape.count() == 1 {
+        call.values[0]
+    } else {
+        cx.emit(Opcode::GlDeterminant, ty, &call.values)
+    })
 }
 
 /// `transpose`.
 pub fn transpose(cx: &mut Context, call: &Call) -> Result<Value> {
     let (matrix, given, result) = (call.values[0], cx.numeric(call.old[0])?, call.result(cx)?);
-    let (Some(rows), columns) = rows_of(given.shape) else { return Ok(matrix) };
+    let (Some(rows), columns) = rows_of(given.shape) else {
+        return Ok(matrix);
+    };
     if given.scalar.is_float() {
         let ty = cx.numeric_type(result);
         return Ok(cx.emit(Opcode::Transpose, ty, &[matrix]));
     }
-    let positions = (0..columns).flat_map(|column| (0..rows).map(move |row| row * columns + column));
-    let components: Values = positions.map(|position| cx.component(matrix, given.shape, position)).collect();
+    let positions =
+        (0..columns).flat_map(|column| (0..rows).map(move |row| row * columns + column));
+    let components: Values = positions
+        .map(|position| cx.component(matrix, given.shape, position))
+        .collect();
     Ok(cx.assemble(result, &components))
 }
 
 /// `mul`. A vector on the left is a row, and one on the right a column.
 pub fn multiply(cx: &mut Context, call: &Call) -> Result<Value> {
     let [left, right] = [call.values[0], call.values[1]];
-    let (left_shape, right_shape) = (cx.numeric(call.old[0])?.shape, cx.numeric(call.old[1])?.shape);
+    let (left_shape, right_shape) = (
+        cx.numeric(call.old[0])?.shape,
+        cx.numeric(call.old[1])?.shape,
+    );
     let result = call.result(cx)?;
     let is_matrix = |shape| rows_of(shape).0.is_some();
     let opcode = match (is_matrix(left_shape), is_matrix(right_shape)) {
@@ -74,7 +91,11 @@ pub fn multiply(cx: &mut Context, call: &Call) -> Result<Value> {
     if result.scalar.is_float() {
         return Ok(cx.emit(opcode, ty, &[right, left]));
     }
-    let left_rows = if opcode == Opcode::OuterProduct { cx.components(left) } else { rows(cx, left, left_shape) };
+    let left_rows = if opcode == Opcode::OuterProduct {
+        cx.components(left)
+    } else {
+        rows(cx, left, left_shape)
+    };
     let right_rows = rows(cx, right, right_shape);
     let product = |row| match opcode {
         Opcode::VectorTimesMatrix => dot_product(cx, result.scalar, &[row, right]),

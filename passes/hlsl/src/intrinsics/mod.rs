@@ -21,7 +21,7 @@ use shale_spirv::grammar::{BuiltIn, StorageClass};
 use shale_spirv::{Opcode, constants, types};
 
 pub use self::inline::{inline_instruction, inline_type};
-pub use self::system::require_derivatives;
+pub use self::system::{require_derivatives, require_either};
 use crate::context::Context;
 use crate::emitter::{Emitter, rows_of};
 use crate::methods::{queries, raw, textures};
@@ -108,12 +108,20 @@ impl Call {
     /// The value of operand `position`, which is the `what` of the call and must be constant.
     pub fn constant(&self, cx: &Context, position: usize, what: &str) -> Result<u32> {
         let constant = constants::integer_of(cx, self.values[position]).map(|bits| bits as u32);
-        constant.ok_or_else(|| Diagnostic::error(format!("the {what} of '{}' must be a constant", self.intrinsic.name())))
+        constant.ok_or_else(|| {
+            Diagnostic::error(format!(
+                "the {what} of '{}' must be a constant",
+                self.intrinsic.name()
+            ))
+        })
     }
 
     /// The error for a call that Vulkan cannot express, for `reason`.
     pub fn refuse(&self, reason: &str) -> Diagnostic {
-        Diagnostic::error(format!("'{}' cannot be compiled for Vulkan: {reason}", self.intrinsic.name()))
+        Diagnostic::error(format!(
+            "'{}' cannot be compiled for Vulkan: {reason}",
+            self.intrinsic.name()
+        ))
     }
 
     /// Its name in quotes, as the subject of a message.
@@ -122,25 +130,53 @@ impl Call {
     }
 
     /// Computes the first result with `formula` from the first `count` arguments, row by row.
-    fn by_rows(&self, cx: &mut Context, count: usize, mut formula: impl FnMut(&mut Emitter, Row) -> Value) -> Result<Value> {
+    fn by_rows(
+        &self,
+        cx: &mut Context,
+        count: usize,
+        mut formula: impl FnMut(&mut Emitter, Row) -> Value,
+    ) -> Result<Value> {
         let (given, result) = (cx.numeric(self.old[0])?, self.result(cx)?);
         let given = given.with_shape(Shape::of_length(rows_of(given.shape).1));
-        Ok(cx.by_rows(result, &self.values[..count], |emitter, wanted, operands| formula(emitter, Row { given, wanted, operands })))
+        Ok(cx.by_rows(
+            result,
+            &self.values[..count],
+            |emitter, wanted, operands| {
+                formula(
+                    emitter,
+                    Row {
+                        given,
+                        wanted,
+                        operands,
+                    },
+                )
+            },
+        ))
     }
 }
 
 /// Lowers `op`, which is a call of `intrinsic`.
 pub fn lower(cx: &mut Context, op: Op, intrinsic: Intrinsic) -> Result<()> {
     let old = Values::from_slice(cx.operands(op));
-    let call = Call { intrinsic, values: cx.values(&old), old, results: Values::from_slice(cx.results(op)) };
+    let call = Call {
+        intrinsic,
+        values: cx.values(&old),
+        old,
+        results: Values::from_slice(cx.results(op)),
+    };
     let results = follow(cx, &call, table::rule(intrinsic))?;
-    call.results.iter().zip(results).for_each(|(&old, new)| cx.replace(old, new));
+    call.results
+        .iter()
+        .zip(results)
+        .for_each(|(&old, new)| cx.replace(old, new));
     Ok(())
 }
 
 fn follow(cx: &mut Context, call: &Call, rule: Rule) -> Result<Values> {
     let value = match rule {
-        Rule::Instruction(opcode) => call.result(cx).map(|result| cx.map(opcode, result, &call.values)),
+        Rule::Instruction(opcode) => call
+            .result(cx)
+            .map(|result| cx.map(opcode, result, &call.values)),
         Rule::Overloaded(opcodes) => math::overloaded(cx, call, opcodes),
         Rule::Formula(formula) => call.by_rows(cx, call.values.len(), formula),
         Rule::Derivative(opcode) => system::derivative(cx, call, opcode),

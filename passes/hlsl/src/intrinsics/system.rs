@@ -13,7 +13,10 @@ use crate::expressions;
 
 /// Declares the first of `extensions` that the module may use, which `feature` needs.
 pub fn require_either(cx: &mut Context, extensions: [&str; 2], feature: &str) -> Result<()> {
-    let extension = extensions.into_iter().find(|name| cx.target.allows(name)).unwrap_or(extensions[0]);
+    let extension = extensions
+        .into_iter()
+        .find(|name| cx.target.allows(name))
+        .unwrap_or(extensions[0]);
     cx.target.require_allowed(extension, feature)?;
     cx.module.require_extension(&mut cx.emitter, extension);
     Ok(())
@@ -38,7 +41,11 @@ pub fn derivative(cx: &mut Context, call: &Call, opcode: Opcode) -> Result<Value
 pub fn clip(cx: &mut Context, call: &Call) -> Result<Values> {
     let given = cx.numeric(call.old[0])?;
     let zero = cx.number(given, Number::Integer(0));
-    let negative = cx.map(Opcode::FOrdLessThan, given.with_scalar(Scalar::Bool), &[call.values[0], zero]);
+    let negative = cx.map(
+        Opcode::FOrdLessThan,
+        given.with_scalar(Scalar::Bool),
+        &[call.values[0], zero],
+    );
     let any = math::summarize(cx, negative, given.shape, Opcode::LogicalOr, Opcode::Any);
     let branch = cx.branch(any, None);
     cx.go_to_end(branch.then);
@@ -63,10 +70,17 @@ pub fn is_helper(cx: &mut Context, call: &Call) -> Result<Value> {
 /// An intrinsic that reads a built-in variable.
 pub fn built_in(cx: &mut Context, call: &Call, mut built_in: BuiltIn) -> Result<Value> {
     use BuiltIn::{NumSubgroups, SubgroupId, SubgroupLocalInvocationId, SubgroupSize};
-    if matches!(built_in, SubgroupSize | SubgroupLocalInvocationId | NumSubgroups | SubgroupId) {
-        cx.target.require_spirv(waves::FIRST_VERSION, &call.subject())?;
+    if matches!(
+        built_in,
+        SubgroupSize | SubgroupLocalInvocationId | NumSubgroups | SubgroupId
+    ) {
+        cx.target
+            .require_spirv(waves::FIRST_VERSION, &call.subject())?;
     }
-    if built_in == BuiltIn::RayTmaxKHR && cx.target.has_nv_ray_tracing() && !cx.target.stages.contains(&Stage::Intersection) {
+    if built_in == BuiltIn::RayTmaxKHR
+        && cx.target.has_nv_ray_tracing()
+        && !cx.target.stages.contains(&Stage::Intersection)
+    {
         built_in = BuiltIn::HitTNV;
     }
     let wanted = call.result(cx)?;
@@ -79,14 +93,18 @@ pub fn read(cx: &mut Context, built_in: BuiltIn, numeric: Numeric) -> Value {
     let value = cx.read_built_in(built_in, numeric);
     // Vulkan, VUID-StandaloneSpirv-VulkanMemoryModel-04678.
     let changes = |stage: &Stage| match built_in {
-        BuiltIn::SubgroupSize | BuiltIn::SubgroupLocalInvocationId => stage.is_ray_tracing() && *stage != Stage::AnyHit,
+        BuiltIn::SubgroupSize | BuiltIn::SubgroupLocalInvocationId => {
+            stage.is_ray_tracing() && *stage != Stage::AnyHit
+        }
         BuiltIn::RayTmaxKHR => *stage == Stage::Intersection,
         BuiltIn::HelperInvocation => cx.target.has_spirv(6),
         _ => false,
     };
     if cx.target.stages.iter().any(changes) {
         let ty = cx.numeric_type(numeric);
-        let variable = cx.module.built_in(&mut cx.emitter, built_in, ty, StorageClass::Input);
+        let variable = cx
+            .module
+            .built_in(&mut cx.emitter, built_in, ty, StorageClass::Input);
         decorate(cx, variable.op, Decoration::Volatile, &[]);
     }
     value
@@ -95,7 +113,10 @@ pub fn read(cx: &mut Context, built_in: BuiltIn, numeric: Numeric) -> Value {
 /// The `EvaluateAttribute` functions and `GetAttributeAtVertex`.
 pub fn interpolate(cx: &mut Context, call: &Call, opcode: Opcode) -> Result<Value> {
     if !cx.target.stages.contains(&Stage::Pixel) {
-        return Err(Diagnostic::error(format!("{} can only be used in a pixel shader", call.subject())));
+        return Err(Diagnostic::error(format!(
+            "{} can only be used in a pixel shader",
+            call.subject()
+        )));
     }
     if !call.result(cx)?.scalar.is_float() && opcode != Opcode::InterpolateAtVertexAMD {
         return Ok(call.values[0]);
@@ -137,22 +158,50 @@ impl Barrier {
     const RESOURCES: u32 = MemorySemantics::UNIFORM_MEMORY.0 | MemorySemantics::IMAGE_MEMORY.0;
     const SHARED: u32 = MemorySemantics::WORKGROUP_MEMORY.0;
 
-    pub const GROUP: Self = Self { memory: Self::SHARED, scope: Scope::Workgroup, waits: false };
-    pub const DEVICE: Self = Self { memory: Self::RESOURCES, scope: Scope::Device, waits: false };
-    pub const ALL: Self = Self { memory: Self::RESOURCES | Self::SHARED, ..Self::DEVICE };
+    pub const GROUP: Self = Self {
+        memory: Self::SHARED,
+        scope: Scope::Workgroup,
+        waits: false,
+    };
+    pub const DEVICE: Self = Self {
+        memory: Self::RESOURCES,
+        scope: Scope::Device,
+        waits: false,
+    };
+    pub const ALL: Self = Self {
+        memory: Self::RESOURCES | Self::SHARED,
+        ..Self::DEVICE
+    };
 
     /// The same, `WithGroupSync`.
     pub const fn waiting(self) -> Self {
-        Self { waits: true, ..self }
+        Self {
+            waits: true,
+            ..self
+        }
     }
 
     /// Emits it. It has no results.
     pub fn emit(self, cx: &mut Context) -> Values {
-        let semantics = if self.memory == 0 { 0 } else { self.memory | MemorySemantics::ACQUIRE_RELEASE.0 };
+        let semantics = if self.memory == 0 {
+            0
+        } else {
+            self.memory | MemorySemantics::ACQUIRE_RELEASE.0
+        };
         if self.waits {
-            build::effect(cx, Opcode::ControlBarrier, &[], &[Scope::Workgroup as u32, self.scope as u32, semantics]);
+            build::effect(
+                cx,
+                Opcode::ControlBarrier,
+                &[],
+                &[Scope::Workgroup as u32, self.scope as u32, semantics],
+            );
         } else if semantics != 0 {
-            build::effect(cx, Opcode::MemoryBarrier, &[], &[self.scope as u32, semantics]);
+            build::effect(
+                cx,
+                Opcode::MemoryBarrier,
+                &[],
+                &[self.scope as u32, semantics],
+            );
         }
         Values::new()
     }
@@ -165,29 +214,70 @@ pub fn barrier(cx: &mut Context, call: &Call) -> Result<Values> {
     const GROUP_SYNC: u32 = 1;
     const DEVICE_SCOPE: u32 = 4;
     let is_resource = cx.hlsl_type(call.old[0]).is::<ResourceType>(cx);
-    let sorts = if is_resource { UAV_MEMORY } else { call.constant(cx, 0, "memory type")? };
+    let sorts = if is_resource {
+        UAV_MEMORY
+    } else {
+        call.constant(cx, 0, "memory type")?
+    };
     let flags = call.constant(cx, 1, "semantics")?;
-    let has_groups = cx.target.stages.iter().any(|stage| matches!(stage, Stage::Compute | Stage::Mesh | Stage::Amplification));
-    let resources = if sorts & UAV_MEMORY == 0 { 0 } else { Barrier::RESOURCES };
-    let shared = if sorts & GROUP_SHARED_MEMORY != 0 && has_groups { Barrier::SHARED } else { 0 };
-    let scope = if flags & DEVICE_SCOPE == 0 && has_groups { Scope::Workgroup } else { Scope::Device };
-    Ok(Barrier { memory: resources | shared, scope, waits: flags & GROUP_SYNC != 0 }.emit(cx))
+    let has_groups = cx
+        .target
+        .stages
+        .iter()
+        .any(|stage| matches!(stage, Stage::Compute | Stage::Mesh | Stage::Amplification));
+    let resources = if sorts & UAV_MEMORY == 0 {
+        0
+    } else {
+        Barrier::RESOURCES
+    };
+    let shared = if sorts & GROUP_SHARED_MEMORY != 0 && has_groups {
+        Barrier::SHARED
+    } else {
+        0
+    };
+    let scope = if flags & DEVICE_SCOPE == 0 && has_groups {
+        Scope::Workgroup
+    } else {
+        Scope::Device
+    };
+    Ok(Barrier {
+        memory: resources | shared,
+        scope,
+        waits: flags & GROUP_SYNC != 0,
+    }
+    .emit(cx))
 }
 
 /// `vk::ReadClock`.
 pub fn read_clock(cx: &mut Context, call: &Call) -> Result<Value> {
     let (scope, ty) = (call.constant(cx, 0, "scope")?, call.result_type(cx)?);
     if scope != Scope::Device as u32 && scope != Scope::Subgroup as u32 {
-        return Err(Diagnostic::error("the scope of a clock must be 'vk::DeviceScope' or 'vk::SubgroupScope'"));
+        return Err(Diagnostic::error(
+            "the scope of a clock must be 'vk::DeviceScope' or 'vk::SubgroupScope'",
+        ));
     }
-    Ok(build::value_with(cx, Opcode::ReadClockKHR, ty, &[], &[scope]))
+    Ok(build::value_with(
+        cx,
+        Opcode::ReadClockKHR,
+        ty,
+        &[],
+        &[scope],
+    ))
 }
 
 /// `printf`, whose arguments are scalars and vectors.
 pub fn print(cx: &mut Context, call: &Call) -> Result<Values> {
-    let is_printable = |ty: Type| ty == Type::NONE || types::part_count(cx, ty) == ty.vector_length(cx);
-    if let Some(position) = call.values.iter().position(|&value| !is_printable(cx.type_of(value))) {
-        return Err(cx.expected("a scalar or a vector to print", cx.hlsl_type(call.old[position])));
+    let is_printable =
+        |ty: Type| ty == Type::NONE || types::part_count(cx, ty) == ty.vector_length(cx);
+    if let Some(position) = call
+        .values
+        .iter()
+        .position(|&value| !is_printable(cx.type_of(value)))
+    {
+        return Err(cx.expected(
+            "a scalar or a vector to print",
+            cx.hlsl_type(call.old[position]),
+        ));
     }
     build::effect(cx, Opcode::DebugPrintf, &call.values, &[]);
     Ok(Values::new())

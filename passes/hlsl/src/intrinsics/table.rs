@@ -5,7 +5,9 @@ use shale_spirv::Opcode as Op;
 use shale_spirv::grammar::BuiltIn as Variable;
 use shale_spirv::grammar::GroupOperation::{ExclusiveScan, PartitionedExclusiveScanEXT, Reduce};
 
-use super::Rule::{self, Atomic, BuiltIn, Derivative, Formula, Instruction, Overloaded, Query, RawAtomic};
+use super::Rule::{
+    self, Atomic, BuiltIn, Derivative, Formula, Instruction, Overloaded, Query, RawAtomic,
+};
 use super::Rule::{Refused, Sample, Value, Values, Wave};
 use super::system::Barrier as Fence;
 use super::waves::Operation::{Arithmetic, Ballot, CountBits, Plain, Swap};
@@ -21,10 +23,26 @@ const fn any(opcode: Op) -> ByClass {
 
 const ATOMIC_MAX: ByClass = ByClass(Op::AtomicSMax, Op::AtomicUMax, Op::AtomicFMaxEXT);
 const ATOMIC_MIN: ByClass = ByClass(Op::AtomicSMin, Op::AtomicUMin, Op::AtomicFMinEXT);
-const WAVE_MAX: ByClass = ByClass(Op::GroupNonUniformSMax, Op::GroupNonUniformUMax, Op::GroupNonUniformFMax);
-const WAVE_MIN: ByClass = ByClass(Op::GroupNonUniformSMin, Op::GroupNonUniformUMin, Op::GroupNonUniformFMin);
-const WAVE_SUM: ByClass = ByClass(Op::GroupNonUniformIAdd, Op::GroupNonUniformIAdd, Op::GroupNonUniformFAdd);
-const WAVE_PRODUCT: ByClass = ByClass(Op::GroupNonUniformIMul, Op::GroupNonUniformIMul, Op::GroupNonUniformFMul);
+const WAVE_MAX: ByClass = ByClass(
+    Op::GroupNonUniformSMax,
+    Op::GroupNonUniformUMax,
+    Op::GroupNonUniformFMax,
+);
+const WAVE_MIN: ByClass = ByClass(
+    Op::GroupNonUniformSMin,
+    Op::GroupNonUniformUMin,
+    Op::GroupNonUniformFMin,
+);
+const WAVE_SUM: ByClass = ByClass(
+    Op::GroupNonUniformIAdd,
+    Op::GroupNonUniformIAdd,
+    Op::GroupNonUniformFAdd,
+);
+const WAVE_PRODUCT: ByClass = ByClass(
+    Op::GroupNonUniformIMul,
+    Op::GroupNonUniformIMul,
+    Op::GroupNonUniformFMul,
+);
 const WAVE_AND: ByClass = any(Op::GroupNonUniformBitwiseAnd);
 const WAVE_OR: ByClass = any(Op::GroupNonUniformBitwiseOr);
 const WAVE_XOR: ByClass = any(Op::GroupNonUniformBitwiseXor);

@@ -34,8 +34,13 @@ pub fn of_texture(cx: &mut Context, call: &Call) -> Result<Values> {
 pub fn of_buffer(cx: &mut Context, call: &Call) -> Result<Values> {
     let block = descriptors::buffer_pointer(cx, call.values[0]);
     let array = types::pointee(cx, cx.type_of(block)).and_then(|block| types::part(cx, block, 0));
-    let stride = array.and_then(|array| types::stride(cx, array)).expect("a buffer holds an array with a stride");
-    let (length, stride) = (build::value_with(cx, Opcode::ArrayLength, Type::I32, &[block], &[0]), cx.uint(stride));
+    let stride = array
+        .and_then(|array| types::stride(cx, array))
+        .expect("a buffer holds an array with a stride");
+    let (length, stride) = (
+        build::value_with(cx, Opcode::ArrayLength, Type::I32, &[block], &[0]),
+        cx.uint(stride),
+    );
     Ok(match call.object(cx)?.is_structured() {
         true => Values::from_slice(&[length, stride]),
         false => Values::from_slice(&[cx.apply(Opcode::IMul, &[length, stride])]),
@@ -60,7 +65,12 @@ const SAMPLE_LOCATIONS: [[i8; 2]; 32] = [
 pub fn sample_position(cx: &mut Context, call: &Call) -> Result<Value> {
     let (image, ty) = (image_of(cx, call.values[0]), call.result_type(cx)?);
     let location = |sixteenths: [i8; 2]| {
-        let coordinates = sixteenths.map(|steps| cx.number(Numeric::scalar(Scalar::Float), Number::float(f64::from(steps) / 16.0)));
+        let coordinates = sixteenths.map(|steps| {
+            cx.number(
+                Numeric::scalar(Scalar::Float),
+                Number::float(f64::from(steps) / 16.0),
+            )
+        });
         cx.construct(ty, &coordinates)
     };
     let locations = SAMPLE_LOCATIONS.map(location);
@@ -68,8 +78,14 @@ pub fn sample_position(cx: &mut Context, call: &Call) -> Result<Value> {
     let table = cx.construct(table, &locations);
 
     let count = cx.emit(Opcode::ImageQuerySamples, Type::I32, &[image]);
-    let (position, most) = (cx.apply(Opcode::IAdd, &[count, call.values[1]]), cx.uint(16));
-    let conditions = [cx.test(Opcode::ULessThan, &[call.values[1], count]), cx.test(Opcode::ULessThanEqual, &[count, most])];
+    let (position, most) = (
+        cx.apply(Opcode::IAdd, &[count, call.values[1]]),
+        cx.uint(16),
+    );
+    let conditions = [
+        cx.test(Opcode::ULessThan, &[call.values[1], count]),
+        cx.test(Opcode::ULessThanEqual, &[count, most]),
+    ];
     let (is_known, centre) = (cx.apply(Opcode::LogicalAnd, &conditions), cx.uint(0));
     let position = cx.choose(is_known, position, centre);
     Ok(parts::read(cx, table, Index::Dynamic(position)))

@@ -44,8 +44,14 @@ pub fn lower(cx: &mut Context, call: &Call, query: Query) -> Result<Values> {
             opcode
         }
         Query::NonOpaque => {
-            let is_opaque = cx.emit(Opcode::RayQueryGetIntersectionCandidateAABBOpaqueKHR, Type::I1, &operands);
-            return Ok(Values::from_slice(&[cx.apply(Opcode::LogicalNot, &[is_opaque])]));
+            let is_opaque = cx.emit(
+                Opcode::RayQueryGetIntersectionCandidateAABBOpaqueKHR,
+                Type::I1,
+                &operands,
+            );
+            return Ok(Values::from_slice(&[
+                cx.apply(Opcode::LogicalNot, &[is_opaque])
+            ]));
         }
     };
     if call.results.is_empty() {

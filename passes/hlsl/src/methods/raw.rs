@@ -36,7 +36,12 @@ impl Words {
             None => cx.apply_with(Opcode::ShiftRightLogical, call.values[1], 2),
         };
         let block = descriptors::buffer_pointer(cx, call.values[0]);
-        Self { block, first, read: BTreeMap::new(), halves: BTreeMap::new() }
+        Self {
+            block,
+            first,
+            read: BTreeMap::new(),
+            halves: BTreeMap::new(),
+        }
     }
 
     fn pointer(&self, cx: &mut Context, word: u32) -> Value {
@@ -63,7 +68,9 @@ impl Words {
     fn load_bits(&mut self, cx: &mut Context, offset: u32, width: u32) -> Value {
         let word = offset / 4;
         if width != 16 {
-            let words: Values = (word..word + width / 32).map(|word| self.load(cx, word)).collect();
+            let words: Values = (word..word + width / 32)
+                .map(|word| self.load(cx, word))
+                .collect();
             return cx.vector(&words);
         }
         let halves = self.read.get(&word).copied().unwrap_or_else(|| {
@@ -104,23 +111,48 @@ impl Part {
     /// The members or the elements.
     fn parts(self, cx: &mut Context) -> Result<Vec<Self>> {
         if let Some(record) = record(cx, self.ty) {
-            let placed = cx.types.layouts.of_struct(&cx.emitter, self.ty, Rule::Scalar)?;
+            let placed = cx
+                .types
+                .layouts
+                .of_struct(&cx.emitter, self.ty, Rule::Scalar)?;
             let legacy = cx.target.options.legacy_buffer_matrix_order;
             let member = |(field, offset): (&shale_hlsl::Field, &u32)| {
-                let layout = Layout { row_major: legacy || field.annotations.row_major, ..self.layout };
-                Self { ty: field.ty, offset: self.offset + offset, layout }
+                let layout = Layout {
+                    row_major: legacy || field.annotations.row_major,
+                    ..self.layout
+                };
+                Self {
+                    ty: field.ty,
+                    offset: self.offset + offset,
+                    layout,
+                }
             };
-            return Ok(record.leaders().into_iter().zip(&placed.offsets).map(member).collect());
+            return Ok(record
+                .leaders()
+                .into_iter()
+                .zip(&placed.offsets)
+                .map(member)
+                .collect());
         }
-        let (ty, length) = sequence(cx, self.ty).ok_or_else(|| cx.expected("a type made of numbers", self.ty))?;
+        let (ty, length) =
+            sequence(cx, self.ty).ok_or_else(|| cx.expected("a type made of numbers", self.ty))?;
         let stride = cx.types.layouts.stride(&cx.emitter, ty, self.layout)?;
-        let element = |index| Self { ty, offset: self.offset + index * stride, ..self };
-        Ok((0..expressions::part_count(length)? as u32).map(element).collect())
+        let element = |index| Self {
+            ty,
+            offset: self.offset + index * stride,
+            ..self
+        };
+        Ok((0..expressions::part_count(length)? as u32)
+            .map(element)
+            .collect())
     }
 
     /// The number that it is kept as, if it is no aggregate.
     fn numeric(self, cx: &Context) -> Option<Numeric> {
-        let address = self.ty.is::<BufferPointerType>(cx).then_some(Numeric::scalar(Scalar::UInt64));
+        let address = self
+            .ty
+            .is::<BufferPointerType>(cx)
+            .then_some(Numeric::scalar(Scalar::UInt64));
         Numeric::of(cx, self.ty).or(address)
     }
 
@@ -128,7 +160,9 @@ impl Part {
     fn offsets(self, numeric: Numeric) -> impl Iterator<Item = u32> {
         (0..numeric.shape.count()).map(move |position| {
             let stored = match rows_of(numeric.shape) {
-                (Some(rows), columns) if !self.layout.row_major => position % columns * rows + position / columns,
+                (Some(rows), columns) if !self.layout.row_major => {
+                    position % columns * rows + position / columns
+                }
                 _ => position,
             };
             self.offset + stored * numeric.scalar.bits() / 8
@@ -138,19 +172,30 @@ impl Part {
     fn load(self, cx: &mut Context, words: &mut Words) -> Result<Value> {
         let ty = cx.ty(self.ty)?;
         let Some(numeric) = self.numeric(cx) else {
-            let parts = self.parts(cx)?.into_iter().map(|part| part.load(cx, words)).collect::<Result<Values>>()?;
+            let parts = self
+                .parts(cx)?
+                .into_iter()
+                .map(|part| part.load(cx, words))
+                .collect::<Result<Values>>()?;
             return Ok(cx.construct(ty, &parts));
         };
         let (raw, width) = (without_bools(numeric), numeric.scalar.bits());
-        let mut bits: Values = self.offsets(raw).map(|offset| words.load_bits(cx, offset, width)).collect();
+        let mut bits: Values = self
+            .offsets(raw)
+            .map(|offset| words.load_bits(cx, offset, width))
+            .collect();
         if width == 64 {
-            bits.iter_mut().for_each(|pair| *pair = cx.reinterpret(*pair, raw.scalar));
+            bits.iter_mut()
+                .for_each(|pair| *pair = cx.reinterpret(*pair, raw.scalar));
         }
         let row = |components: &[Value]| {
             let row = cx.vector(components);
             cx.reinterpret(row, raw.scalar)
         };
-        let rows: Values = bits.chunks(rows_of(raw.shape).1 as usize).map(row).collect();
+        let rows: Values = bits
+            .chunks(rows_of(raw.shape).1 as usize)
+            .map(row)
+            .collect();
         let whole = cx.numeric_type(raw);
         let whole = cx.construct(whole, &rows);
         Ok(match spirv::pointee(cx, ty) {
@@ -161,10 +206,14 @@ impl Part {
 
     fn store(self, cx: &mut Context, words: &mut Words, mut value: Value) -> Result<()> {
         let Some(numeric) = self.numeric(cx) else {
-            return self.parts(cx)?.into_iter().zip(0..).try_for_each(|(part, index)| {
-                let value = cx.extract(value, index);
-                part.store(cx, words, value)
-            });
+            return self
+                .parts(cx)?
+                .into_iter()
+                .zip(0..)
+                .try_for_each(|(part, index)| {
+                    let value = cx.extract(value, index);
+                    part.store(cx, words, value)
+                });
         };
         let (raw, width) = (without_bools(numeric), numeric.scalar.bits());
         if self.ty.is::<BufferPointerType>(cx) {
@@ -173,7 +222,9 @@ impl Part {
         value = cx.convert(value, numeric, raw.scalar);
         if width < 64 {
             let unsigned = raw.with_scalar(Scalar::of(shale_hlsl::Class::Unsigned, width));
-            value = cx.by_rows(unsigned, &[value], |emitter, row, parts| emitter.reinterpret(parts[0], row.scalar));
+            value = cx.by_rows(unsigned, &[value], |emitter, row, parts| {
+                emitter.reinterpret(parts[0], row.scalar)
+            });
         }
         for (offset, position) in self.offsets(raw).zip(0..) {
             let component = match raw.shape {
@@ -181,7 +232,8 @@ impl Part {
                 shape => cx.component(value, shape, position),
             };
             if width == 16 {
-                words.halves.entry(offset / 4).or_default()[offset as usize / 2 % 2] = Some(component);
+                words.halves.entry(offset / 4).or_default()[offset as usize / 2 % 2] =
+                    Some(component);
                 continue;
             }
             let bits = cx.reinterpret(component, Scalar::UInt);
@@ -202,7 +254,10 @@ fn at_address(
     result: Option<Type>,
     access: impl Fn(&mut Context, &mut Words, Part) -> Result<Option<Value>>,
 ) -> Result<Option<Value>> {
-    let layout = Layout { rule: Rule::Scalar, ..types::device_layout(cx) };
+    let layout = Layout {
+        rule: Rule::Scalar,
+        ..types::device_layout(cx)
+    };
     let extent = cx.types.layouts.extent(&cx.emitter, ty, layout)?;
     expressions::part_count(extent.size / 4)?;
     let from = |cx: &mut Context, offset| {
@@ -214,7 +269,10 @@ fn at_address(
         Some(address) => return from(cx, address as u32 & 2),
         None => {}
     }
-    let (bit, zero) = (cx.apply_with(Opcode::BitwiseAnd, call.values[1], 2), cx.uint(0));
+    let (bit, zero) = (
+        cx.apply_with(Opcode::BitwiseAnd, call.values[1], 2),
+        cx.uint(0),
+    );
     let is_aligned = cx.test(Opcode::IEqual, &[bit, zero]);
     let branch = shale_flow::If::build(cx, is_aligned, None, result);
     let after = cx.point;
@@ -231,17 +289,25 @@ fn at_address(
 pub fn load(cx: &mut Context, call: &Call) -> Result<Value> {
     refuse_status(call)?;
     let (ty, result) = (cx.hlsl_type(call.results[0]), call.result_type(cx)?);
-    let value = at_address(cx, call, ty, Some(result), |cx, words, whole| whole.load(cx, words).map(Some))?;
+    let value = at_address(cx, call, ty, Some(result), |cx, words, whole| {
+        whole.load(cx, words).map(Some)
+    })?;
     Ok(value.expect("a load gives a value"))
 }
 
 /// `Store`, with or without a type, and `Store2` to `Store4`.
 pub fn store(cx: &mut Context, call: &Call) -> Result<Values> {
-    at_address(cx, call, cx.hlsl_type(call.old[2]), None, |cx, words, whole| {
-        whole.store(cx, words, call.values[2])?;
-        words.flush(cx);
-        Ok(None)
-    })?;
+    at_address(
+        cx,
+        call,
+        cx.hlsl_type(call.old[2]),
+        None,
+        |cx, words, whole| {
+            whole.store(cx, words, call.values[2])?;
+            words.flush(cx);
+            Ok(None)
+        },
+    )?;
     Ok(Values::new())
 }
 
@@ -250,5 +316,9 @@ pub fn atomic(cx: &mut Context, call: &Call, opcodes: ByClass) -> Result<Value> 
     let scalar = cx.numeric(call.old[2])?.scalar;
     let pointer = Words::new(cx, call).pointer(cx, 0);
     let original = atomics::emit(cx, opcodes.pick(scalar.class()), pointer, &call.values[2..]);
-    Ok(if call.results.is_empty() { original } else { cx.reinterpret(original, scalar) })
+    Ok(if call.results.is_empty() {
+        original
+    } else {
+        cx.reinterpret(original, scalar)
+    })
 }

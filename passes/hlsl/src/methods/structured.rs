@@ -10,7 +10,11 @@ use crate::places::{self, Place};
 
 /// Refuses a `Load` that asks for its status.
 pub fn refuse_status(call: &Call) -> Result<()> {
-    if call.results.len() > 1 { Err(call.refuse("only a texture or a typed buffer gives a status")) } else { Ok(()) }
+    if call.results.len() > 1 {
+        Err(call.refuse("only a texture or a typed buffer gives a status"))
+    } else {
+        Ok(())
+    }
 }
 
 /// `Load`.
@@ -54,7 +58,13 @@ fn element(cx: &mut Context, call: &Call, index: Value, like: Value) -> Result<P
 /// Changes the counter by one, and gives what it was.
 fn step_counter(cx: &mut Context, call: &Call, opcode: Opcode) -> Value {
     let block = descriptors::counter_pointer(cx, call.values[0]);
-    let (zero, one) = (cx.uint(0), cx.number(shale_hlsl::Numeric::scalar(shale_hlsl::Scalar::Int), shale_hlsl::Number::Integer(1)));
+    let (zero, one) = (
+        cx.uint(0),
+        cx.number(
+            shale_hlsl::Numeric::scalar(shale_hlsl::Scalar::Int),
+            shale_hlsl::Number::Integer(1),
+        ),
+    );
     let counter = build::access_chain(cx, block, &[zero]);
     let before = atomics::emit(cx, opcode, counter, &[one]);
     cx.bitcast(before, Type::I32)

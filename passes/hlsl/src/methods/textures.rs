@@ -29,10 +29,22 @@ pub enum Sampling {
 
 /// Each instruction that reads, and its twin that also gives a status.
 const SPARSE: [(Opcode, Opcode); 8] = [
-    (Opcode::ImageSampleImplicitLod, Opcode::ImageSparseSampleImplicitLod),
-    (Opcode::ImageSampleExplicitLod, Opcode::ImageSparseSampleExplicitLod),
-    (Opcode::ImageSampleDrefImplicitLod, Opcode::ImageSparseSampleDrefImplicitLod),
-    (Opcode::ImageSampleDrefExplicitLod, Opcode::ImageSparseSampleDrefExplicitLod),
+    (
+        Opcode::ImageSampleImplicitLod,
+        Opcode::ImageSparseSampleImplicitLod,
+    ),
+    (
+        Opcode::ImageSampleExplicitLod,
+        Opcode::ImageSparseSampleExplicitLod,
+    ),
+    (
+        Opcode::ImageSampleDrefImplicitLod,
+        Opcode::ImageSparseSampleDrefImplicitLod,
+    ),
+    (
+        Opcode::ImageSampleDrefExplicitLod,
+        Opcode::ImageSparseSampleDrefExplicitLod,
+    ),
     (Opcode::ImageGather, Opcode::ImageSparseGather),
     (Opcode::ImageDrefGather, Opcode::ImageSparseDrefGather),
     (Opcode::ImageFetch, Opcode::ImageSparseFetch),
@@ -57,39 +69,68 @@ struct Reading {
 
 impl Access {
     fn new(opcode: Opcode, operands: &[Value]) -> Self {
-        Self { opcode, operands: operands.into(), mask: 0 }
+        Self {
+            opcode,
+            operands: operands.into(),
+            mask: 0,
+        }
     }
 
     /// Adds an image operand if it has `values`. They must be added in the order of their bits.
     fn with(mut self, operand: ImageOperands, values: impl IntoIterator<Item = Value>) -> Self {
         let before = self.operands.len();
         self.operands.extend(values);
-        self.mask |= if self.operands.len() > before { operand.0 } else { 0 };
+        self.mask |= if self.operands.len() > before {
+            operand.0
+        } else {
+            0
+        };
         self
     }
 
     /// Adds an offset. One that is no constant yet may become one in `spirv-resolve-operands`.
     fn with_offset(self, cx: &Context, offset: Option<Value>) -> Self {
         match offset.and_then(|offset| constants::of(cx, offset)) {
-            Some(constant) if constant.bits(cx).is_some_and(|bits| bits.iter().all(|&bits| bits == 0)) => self,
+            Some(constant)
+                if constant
+                    .bits(cx)
+                    .is_some_and(|bits| bits.iter().all(|&bits| bits == 0)) =>
+            {
+                self
+            }
             Some(_) => self.with(ImageOperands::CONST_OFFSET, offset),
             None => self.with(ImageOperands::OFFSET, offset),
         }
     }
 
     fn literals(&self) -> &[u32] {
-        if self.mask == 0 { &[] } else { std::slice::from_ref(&self.mask) }
+        if self.mask == 0 {
+            &[]
+        } else {
+            std::slice::from_ref(&self.mask)
+        }
     }
 
     fn read(&self, cx: &mut Context, numeric: Numeric, with_status: bool) -> Reading {
         let ty = cx.numeric_type(numeric);
-        let Some(&(_, sparse)) = SPARSE.iter().find(|pair| with_status && pair.0 == self.opcode) else {
+        let Some(&(_, sparse)) = SPARSE
+            .iter()
+            .find(|pair| with_status && pair.0 == self.opcode)
+        else {
             let value = build::value_with(cx, self.opcode, ty, &self.operands, self.literals());
-            return Reading { value, numeric, status: None };
+            return Reading {
+                value,
+                numeric,
+                status: None,
+            };
         };
         let pair = types::tuple(cx, &[Type::I32, ty]);
         let pair = build::value_with(cx, sparse, pair, &self.operands, self.literals());
-        Reading { value: cx.extract(pair, 1), numeric, status: Some(cx.extract(pair, 0)) }
+        Reading {
+            value: cx.extract(pair, 1),
+            numeric,
+            status: Some(cx.extract(pair, 0)),
+        }
     }
 }
 
@@ -109,7 +150,10 @@ impl Reading {
 
 /// The four components that an instruction reads from `texture`.
 fn texel_type(cx: &Context, texture: ResourceType) -> Result<Numeric> {
-    Ok(Numeric::vector(sampled_scalar(declared_texel(cx, texture)?.0), 4))
+    Ok(Numeric::vector(
+        sampled_scalar(declared_texel(cx, texture)?.0),
+        4,
+    ))
 }
 
 /// The image of a handle, which may have its sampler within.
@@ -138,7 +182,11 @@ pub fn sample(cx: &mut Context, call: &Call, sampling: Sampling) -> Result<Value
     let (texel, with_status) = (texel_type(cx, call.object(cx)?)?, call.results.len() > 1);
     match sampling {
         Sampling::Gathered(component) => {
-            let opcode = if named.reference.is_some() { Opcode::ImageDrefGather } else { Opcode::ImageGather };
+            let opcode = if named.reference.is_some() {
+                Opcode::ImageDrefGather
+            } else {
+                Opcode::ImageGather
+            };
             let last = named.reference.unwrap_or_else(|| cx.uint(component));
             let access = Access::new(opcode, &[start[0], start[1], last]);
             return gather(cx, access, &named.offsets, texel, with_status).results(cx, call);
@@ -163,31 +211,56 @@ pub fn sample(cx: &mut Context, call: &Call, sampling: Sampling) -> Result<Value
         .with(ImageOperands::GRAD, named.gradients)
         .with_offset(cx, named.offsets.first().copied())
         .with(ImageOperands::MIN_LOD, named.clamp);
-    access.read(cx, texel.with_shape(shape), with_status).results(cx, call)
+    access
+        .read(cx, texel.with_shape(shape), with_status)
+        .results(cx, call)
 }
 
 /// Gathers with no offset, with one, or with one for each texel.
-fn gather(cx: &mut Context, access: Access, offsets: &[Value], texel: Numeric, with_status: bool) -> Reading {
+fn gather(
+    cx: &mut Context,
+    access: Access,
+    offsets: &[Value],
+    texel: Numeric,
+    with_status: bool,
+) -> Reading {
     if offsets.len() < 2 {
-        return access.with_offset(cx, offsets.first().copied()).read(cx, texel, with_status);
+        return access
+            .with_offset(cx, offsets.first().copied())
+            .read(cx, texel, with_status);
     }
-    if offsets.iter().all(|&offset| constants::of(cx, offset).is_some()) {
+    if offsets
+        .iter()
+        .all(|&offset| constants::of(cx, offset).is_some())
+    {
         let offset = cx.type_of(offsets[0]);
         let array = types::array(cx, offset, offsets.len() as u32, None);
         let array = cx.construct(array, offsets);
-        return access.with(ImageOperands::CONST_OFFSETS, [array]).read(cx, texel, with_status);
+        return access
+            .with(ImageOperands::CONST_OFFSETS, [array])
+            .read(cx, texel, with_status);
     }
     let (mut components, mut status) = (Values::new(), None);
     for (&offset, index) in offsets.iter().zip(0..) {
-        let reading = access.clone().with_offset(cx, Some(offset)).read(cx, texel, with_status);
+        let reading = access
+            .clone()
+            .with_offset(cx, Some(offset))
+            .read(cx, texel, with_status);
         components.push(cx.extract(reading.value, index));
         // The first status that is not resident stands for all.
-        status = status.zip(reading.status).map(|(earlier, next)| {
-            let is_resident = cx.test(Opcode::ImageSparseTexelsResident, &[earlier]);
-            cx.choose(is_resident, next, earlier)
-        }).or(reading.status);
+        status = status
+            .zip(reading.status)
+            .map(|(earlier, next)| {
+                let is_resident = cx.test(Opcode::ImageSparseTexelsResident, &[earlier]);
+                cx.choose(is_resident, next, earlier)
+            })
+            .or(reading.status);
     }
-    Reading { value: cx.vector(&components), numeric: texel, status }
+    Reading {
+        value: cx.vector(&components),
+        numeric: texel,
+        status,
+    }
 }
 
 /// `CalculateLevelOfDetail`, which is `component` 0 of the query, and its unclamped twin.
@@ -200,17 +273,25 @@ pub fn level_of_detail(cx: &mut Context, call: &Call, component: u32) -> Result<
 
 /// The access to `texel` by `opcode`, which has `value` to write if it writes.
 fn texel_access(cx: &mut Context, opcode: Opcode, texel: &Texel, value: Option<Value>) -> Access {
-    let access = Access::new(opcode, &[image_of(cx, texel.image), texel.coordinate]).with(ImageOperands::NONE, value);
+    let access = Access::new(opcode, &[image_of(cx, texel.image), texel.coordinate])
+        .with(ImageOperands::NONE, value);
     let operand = match texel.texture {
         texture if texture.multisampled => ImageOperands::SAMPLE,
         texture if texture.has_mips() => ImageOperands::LOD,
         _ => return access,
     };
-    access.with(operand, [texel.level_or_sample.unwrap_or_else(|| cx.uint(0))])
+    access.with(
+        operand,
+        [texel.level_or_sample.unwrap_or_else(|| cx.uint(0))],
+    )
 }
 
 fn read(cx: &mut Context, texel: &Texel, with_status: bool) -> Result<Reading> {
-    let opcode = if texel.texture.is_writable() { Opcode::ImageRead } else { Opcode::ImageFetch };
+    let opcode = if texel.texture.is_writable() {
+        Opcode::ImageRead
+    } else {
+        Opcode::ImageFetch
+    };
     let numeric = texel_type(cx, texel.texture)?;
     Ok(texel_access(cx, opcode, texel, None).read(cx, numeric, with_status))
 }
@@ -228,14 +309,24 @@ pub fn load(cx: &mut Context, call: &Call) -> Result<Values> {
         let offset = cx.construct(ty, &[offset].into_iter().chain(layer).collect::<Values>());
         coordinate = cx.apply(Opcode::IAdd, &[coordinate, offset]);
     }
-    let texel = Texel { image: call.values[0], texture, coordinate, level_or_sample: level.or(named.sample) };
+    let texel = Texel {
+        image: call.values[0],
+        texture,
+        coordinate,
+        level_or_sample: level.or(named.sample),
+    };
     read(cx, &texel, call.results.len() > 1)?.results(cx, call)
 }
 
 /// `SubpassLoad`, which reads at the pixel's own position.
 pub fn load_subpass(cx: &mut Context, call: &Call) -> Result<Value> {
     let (texture, offset) = (call.object(cx)?, cx.vector_type(Scalar::Int, 2));
-    let texel = Texel { image: call.values[0], texture, coordinate: cx.zero(offset), level_or_sample: call.values.get(1).copied() };
+    let texel = Texel {
+        image: call.values[0],
+        texture,
+        coordinate: cx.zero(offset),
+        level_or_sample: call.values.get(1).copied(),
+    };
     let numeric = texel_type(cx, texture)?;
     let reading = texel_access(cx, Opcode::ImageRead, &texel, None).read(cx, numeric, false);
     reading.as_type(cx, cx.hlsl_type(call.results[0]))
@@ -255,7 +346,10 @@ fn require_writable(texture: ResourceType) -> Result<()> {
 pub fn store_texel(cx: &mut Context, texel: &Texel, ty: Type, value: Value) -> Result<()> {
     require_writable(texel.texture)?;
     let (scalar, count) = declared_texel(cx, texel.texture)?;
-    let written = cx.intern(Numeric { scalar: sampled_scalar(scalar), shape: Shape::of_length(count) });
+    let written = cx.intern(Numeric {
+        scalar: sampled_scalar(scalar),
+        shape: Shape::of_length(count),
+    });
     let value = expressions::cast(cx, value, ty, written)?;
     let access = texel_access(cx, Opcode::ImageWrite, texel, Some(value));
     build::effect(cx, access.opcode, &access.operands, access.literals());
@@ -270,5 +364,9 @@ pub fn texel_pointer(cx: &mut Context, texel: &Texel) -> Result<Value> {
     let ty = types::pointer(cx, pointee, StorageClass::Image);
     let image = origin(cx, texel.image, StorageClass::UniformConstant);
     let sample = texel.level_or_sample.unwrap_or_else(|| cx.uint(0));
-    Ok(cx.emit(Opcode::ImageTexelPointer, ty, &[image, texel.coordinate, sample]))
+    Ok(cx.emit(
+        Opcode::ImageTexelPointer,
+        ty,
+        &[image, texel.coordinate, sample],
+    ))
 }

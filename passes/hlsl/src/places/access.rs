@@ -24,8 +24,11 @@ pub fn load(cx: &mut Context, place: &Place) -> Result<Value> {
         Kind::Memory(memory) => load_memory(cx, memory, place.ty)?,
         Kind::TransposedRow { .. } => {
             let numeric = numeric_of(cx, place)?;
-            let part = |position| component(cx, place.clone(), position).and_then(|part| load(cx, &part));
-            let components = (0..numeric.shape.count()).map(part).collect::<Result<Values>>()?;
+            let part =
+                |position| component(cx, place.clone(), position).and_then(|part| load(cx, &part));
+            let components = (0..numeric.shape.count())
+                .map(part)
+                .collect::<Result<Values>>()?;
             cx.assemble(numeric, &components)
         }
         Kind::Swizzle { base, components } => {
@@ -33,12 +36,19 @@ pub fn load(cx: &mut Context, place: &Place) -> Result<Value> {
             if rows_of(shape).0.is_none() {
                 return Ok(cx.swizzle(whole, components));
             }
-            let components: Values = components.iter().map(|&position| cx.component(whole, shape, position)).collect();
+            let components: Values = components
+                .iter()
+                .map(|&position| cx.component(whole, shape, position))
+                .collect();
             let numeric = numeric_of(cx, place)?;
             cx.assemble(numeric, &components)
         }
         Kind::Bits { word, bits } => {
-            let (value, holder, field) = (load(cx, word)?, numeric_of(cx, word)?, numeric_of(cx, place)?);
+            let (value, holder, field) = (
+                load(cx, word)?,
+                numeric_of(cx, word)?,
+                numeric_of(cx, place)?,
+            );
             parts::read_bits(cx, value, holder.scalar, *bits, field.scalar)
         }
         Kind::Part { whole, index } => {
@@ -46,9 +56,17 @@ pub fn load(cx: &mut Context, place: &Place) -> Result<Value> {
             parts::read(cx, whole, *index)
         }
         Kind::Texel(texel) => methods::load_texel(cx, texel, place.ty)?,
-        Kind::Descriptor { resource, indices } => descriptors::load(cx, *resource, indices, place.ty, descriptors::Use::Any)?,
+        Kind::Descriptor { resource, indices } => {
+            descriptors::load(cx, *resource, indices, place.ty, descriptors::Use::Any)?
+        }
         Kind::Group(parts) => {
-            let (parts, ty) = (parts.iter().map(|part| load(cx, part)).collect::<Result<Values>>()?, cx.ty(place.ty)?);
+            let (parts, ty) = (
+                parts
+                    .iter()
+                    .map(|part| load(cx, part))
+                    .collect::<Result<Values>>()?,
+                cx.ty(place.ty)?,
+            );
             cx.construct(ty, &parts)
         }
         Kind::MeshOutput { node, vertex } => stage::read_mesh_output(cx, node, *vertex, place.ty)?,
@@ -69,7 +87,11 @@ pub fn store(cx: &mut Context, place: &Place, value: Value) -> Result<()> {
         }
         Kind::Swizzle { base, components } => store_swizzle(cx, base, components, value),
         Kind::Bits { word, bits } => {
-            let (old, holder, field) = (load(cx, word)?, numeric_of(cx, word)?, numeric_of(cx, place)?);
+            let (old, holder, field) = (
+                load(cx, word)?,
+                numeric_of(cx, word)?,
+                numeric_of(cx, place)?,
+            );
             let new = parts::write_bits(cx, old, holder.scalar, *bits, value, field.scalar);
             store(cx, word, new)
         }
@@ -79,13 +101,21 @@ pub fn store(cx: &mut Context, place: &Place, value: Value) -> Result<()> {
             store(cx, whole, new)
         }
         Kind::Texel(texel) => methods::store_texel(cx, texel, place.ty, value),
-        Kind::MeshOutput { node, vertex } => stage::write_mesh_output(cx, node, *vertex, place.ty, value),
-        Kind::Descriptor { .. } | Kind::Group(_) | Kind::Specialized(_) | Kind::Value(_) => Err(read_only()),
+        Kind::MeshOutput { node, vertex } => {
+            stage::write_mesh_output(cx, node, *vertex, place.ty, value)
+        }
+        Kind::Group(parts) => parts.iter().zip(0..).try_for_each(|(part, index)| {
+            let value = cx.extract(value, index);
+            store(cx, part, value)
+        }),
+        Kind::Descriptor { .. } | Kind::Specialized(_) | Kind::Value(_) => Err(read_only()),
     }
 }
 
 fn read_only() -> Diagnostic {
-    Diagnostic::error("this is provided by the application and cannot be written; copy it to a local or static variable")
+    Diagnostic::error(
+        "this is provided by the application and cannot be written; copy it to a local or static variable",
+    )
 }
 
 fn storage_of(cx: &Context, memory: &Memory) -> Option<StorageClass> {
@@ -97,10 +127,22 @@ fn storage_of(cx: &Context, memory: &Memory) -> Option<StorageClass> {
 
 /// The memory operands of an access, which a device address needs.
 fn access_words(cx: &mut Context, memory: &Memory, ty: Type) -> Result<Vec<u32>> {
-    let (Some(base), Some(layout)) = (memory.alignment, memory.layout) else { return Ok(Vec::new()) };
-    let scalar = types::layout::Layout { rule: types::layout::Rule::Scalar, ..layout };
+    let (Some(base), Some(layout)) = (memory.alignment, memory.layout) else {
+        return Ok(Vec::new());
+    };
+    let scalar = types::layout::Layout {
+        rule: types::layout::Rule::Scalar,
+        ..layout
+    };
     let widest = cx.types.layouts.extent(&cx.emitter, ty, scalar)?.alignment;
-    Ok(vec![MemoryAccess::ALIGNED.0, if memory.indices.is_empty() { base.max(widest) } else { widest }])
+    Ok(vec![
+        MemoryAccess::ALIGNED.0,
+        if memory.indices.is_empty() {
+            base.max(widest)
+        } else {
+            widest
+        },
+    ])
 }
 
 fn load_memory(cx: &mut Context, memory: &Memory, ty: Type) -> Result<Value> {
@@ -130,11 +172,20 @@ pub fn is_writable(cx: &Context, memory: &Memory) -> bool {
         Base::Pointer(pointer) => cx.type_of(pointer),
     };
     let block = spirv::pointee(cx, pointer).and_then(|block| block.get::<spirv::StructType>(cx));
-    let is_marked = block.is_some_and(|block| block.members.iter().any(|member| member.decorations.has(NonWritable)));
+    let is_marked = block.is_some_and(|block| {
+        block
+            .members
+            .iter()
+            .any(|member| member.decorations.has(NonWritable))
+    });
     match storage_of(cx, memory) {
-        Some(StorageClass::Uniform) => !is_marked && block.is_some_and(|block| block.decorations.has(BufferBlock)),
+        Some(StorageClass::Uniform) => {
+            !is_marked && block.is_some_and(|block| block.decorations.has(BufferBlock))
+        }
         Some(StorageClass::StorageBuffer) => !is_marked,
-        Some(StorageClass::Input | StorageClass::PushConstant | StorageClass::ShaderRecordBufferKHR) => false,
+        Some(
+            StorageClass::Input | StorageClass::PushConstant | StorageClass::ShaderRecordBufferKHR,
+        ) => false,
         _ => true,
     }
 }
@@ -142,7 +193,10 @@ pub fn is_writable(cx: &Context, memory: &Memory) -> bool {
 /// Writes each component of the vector `value` to its position in `base`.
 fn store_components(cx: &mut Context, base: &Place, positions: &[u32], value: Value) -> Result<()> {
     for (&position, index) in positions.iter().zip(0..) {
-        let (place, part) = (component(cx, base.clone(), position)?, cx.extract(value, index));
+        let (place, part) = (
+            component(cx, base.clone(), position)?,
+            cx.extract(value, index),
+        );
         store(cx, &place, part)?;
     }
     Ok(())
@@ -150,21 +204,33 @@ fn store_components(cx: &mut Context, base: &Place, positions: &[u32], value: Va
 
 fn store_swizzle(cx: &mut Context, base: &Place, components: &[u32], value: Value) -> Result<()> {
     let (rows, length) = rows_of(numeric_of(cx, base)?.shape);
-    let source = |position| components.iter().position(|&each| each == position).map(|index| index as u32);
-    if rows.is_none() && let Some(order) = (0..length).map(source).collect::<Option<Vec<u32>>>() {
+    let source = |position| {
+        components
+            .iter()
+            .position(|&each| each == position)
+            .map(|index| index as u32)
+    };
+    if rows.is_none()
+        && let Some(order) = (0..length).map(source).collect::<Option<Vec<u32>>>()
+    {
         let whole = cx.swizzle(value, &order);
         return store(cx, base, whole);
     }
     // Other threads may be writing the other components of shared memory.
     let is_shared = match &base.kind {
-        Kind::Memory(memory) => !matches!(storage_of(cx, memory), Some(StorageClass::Function | StorageClass::Private)),
+        Kind::Memory(memory) => !matches!(
+            storage_of(cx, memory),
+            Some(StorageClass::Function | StorageClass::Private)
+        ),
         kind => matches!(kind, Kind::TransposedRow { .. }),
     };
     if is_shared || rows.is_some() {
         return store_components(cx, base, components, value);
     }
     let old = load(cx, base)?;
-    let picks: Vec<u32> = (0..length).map(|position| source(position).map_or(position, |index| length + index)).collect();
+    let picks: Vec<u32> = (0..length)
+        .map(|position| source(position).map_or(position, |index| length + index))
+        .collect();
     let new = build::shuffle(cx, old, value, &picks);
     store(cx, base, new)
 }

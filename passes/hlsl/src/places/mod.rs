@@ -14,7 +14,7 @@ use shale_hlsl::ResourceType;
 use shale_ir::{Name, SmallVec, Type, Value, Values};
 use shale_spirv::{build, constants};
 
-pub use self::access::{is_writable, load, store};
+pub use self::access::{load, store};
 pub use self::narrow::{element, index, member, swizzle};
 use crate::context::Context;
 use crate::emitter::GlobalVariable;
@@ -35,19 +35,37 @@ pub struct Place {
 pub enum Kind {
     Memory(Memory),
     /// A row of the matrix in `memory`, which is stored as an array of columns.
-    TransposedRow { memory: Memory, row: Index },
+    TransposedRow {
+        memory: Memory,
+        row: Index,
+    },
     /// Two or more components, counted row by row.
-    Swizzle { base: Rc<Place>, components: SmallVec<[u32; 4]> },
-    Bits { word: Rc<Place>, bits: Bits },
+    Swizzle {
+        base: Rc<Place>,
+        components: SmallVec<[u32; 4]>,
+    },
+    Bits {
+        word: Rc<Place>,
+        bits: Bits,
+    },
     /// A part of a place that can only be read and written whole.
-    Part { whole: Rc<Place>, index: Index },
+    Part {
+        whole: Rc<Place>,
+        index: Index,
+    },
     Texel(Texel),
     /// A resource that the application binds, or an element of an array of them.
-    Descriptor { resource: ResourceId, indices: Indices },
+    Descriptor {
+        resource: ResourceId,
+        indices: Indices,
+    },
     /// A struct or an array whose parts are separate places.
     Group(Rc<[Place]>),
     /// The outputs of a mesh shader: the whole array, or what belongs to one `vertex` or primitive.
-    MeshOutput { node: Rc<Node>, vertex: Option<Value> },
+    MeshOutput {
+        node: Rc<Node>,
+        vertex: Option<Value>,
+    },
     /// The specialization constant of this symbol.
     Specialized(Name),
     /// A value that can only be read.
@@ -109,10 +127,34 @@ impl Index {
     }
 }
 
+impl Place {
+    /// Whether the shader may store to it.
+    pub fn is_writable(&self, cx: &Context) -> bool {
+        match &self.kind {
+            Kind::Memory(memory) | Kind::TransposedRow { memory, .. } => {
+                access::is_writable(cx, memory)
+            }
+            Kind::Swizzle { base: whole, .. }
+            | Kind::Bits { word: whole, .. }
+            | Kind::Part { whole, .. } => whole.is_writable(cx),
+            Kind::Texel(texel) => texel.texture.is_writable(),
+            Kind::MeshOutput { .. } => true,
+            Kind::Descriptor { .. } | Kind::Group(_) | Kind::Specialized(_) | Kind::Value(_) => {
+                false
+            }
+        }
+    }
+}
+
 impl Memory {
     /// All that `base` points to.
     pub fn new(base: Base, layout: Option<Layout>) -> Self {
-        Self { base, indices: Indices::new(), layout, alignment: None }
+        Self {
+            base,
+            indices: Indices::new(),
+            layout,
+            alignment: None,
+        }
     }
 
     /// The part of it that `steps` lead to.
@@ -123,7 +165,10 @@ impl Memory {
 
     /// The place that it is, given that it holds the HLSL type `ty`.
     pub fn holding(self, ty: Type) -> Place {
-        Place { ty, kind: Kind::Memory(self) }
+        Place {
+            ty,
+            kind: Kind::Memory(self),
+        }
     }
 
     /// Emits the access chain.
@@ -144,7 +189,10 @@ pub fn of(cx: &Context, old: Value) -> Place {
     }
     let (ty, new) = (cx.hlsl_type(old), cx.value(old));
     if ty == cx.source_type(old) {
-        return Place { ty, kind: Kind::Value(new) };
+        return Place {
+            ty,
+            kind: Kind::Value(new),
+        };
     }
     Memory::new(Base::Pointer(new), None).holding(ty)
 }

@@ -20,14 +20,23 @@ fn part(whole: Place, index: Index, ty: Type) -> Place {
     let kind = match (whole.kind, index) {
         (Kind::Memory(memory), _) => Kind::Memory(memory.step([index])),
         (Kind::TransposedRow { memory, row }, _) => Kind::Memory(memory.step([index, row])),
-        (Kind::Descriptor { resource, mut indices }, _) => {
+        (
+            Kind::Descriptor {
+                resource,
+                mut indices,
+            },
+            _,
+        ) => {
             indices.push(index);
             Kind::Descriptor { resource, indices }
         }
         (Kind::Group(parts), Index::Constant(index)) if (index as usize) < parts.len() => {
             return parts[index as usize].clone();
         }
-        (kind, _) => Kind::Part { whole: Rc::new(Place { ty: whole.ty, kind }), index },
+        (kind, _) => Kind::Part {
+            whole: Rc::new(Place { ty: whole.ty, kind }),
+            index,
+        },
     };
     Place { ty, kind }
 }
@@ -36,16 +45,37 @@ fn part(whole: Place, index: Index, ty: Type) -> Place {
 pub fn member(cx: &mut Context, base: Place, field: u32) -> Result<Place> {
     let record = types::record(cx, base.ty).filter(|record| (field as usize) < record.fields.len());
     let record = record.ok_or_else(|| cx.expected("a struct with that field", base.ty))?;
-    if let Kind::MeshOutput { node, vertex: Some(vertex) } = &base.kind {
+    if let Kind::MeshOutput {
+        node,
+        vertex: Some(vertex),
+    } = &base.kind
+    {
         return Ok(stage::mesh_output(cx, node.field(field), *vertex));
     }
-    let (slot, field) = (record.slots.0[field as usize], &record.fields[field as usize]);
-    let mut word = part(base, Index::Constant(slot.member), record.fields[slot.leader as usize].ty);
-    if let Kind::Memory(Memory { layout: Some(layout), .. }) = &mut word.kind {
+    let (slot, field) = (
+        record.slots.0[field as usize],
+        &record.fields[field as usize],
+    );
+    let mut word = part(
+        base,
+        Index::Constant(slot.member),
+        record.fields[slot.leader as usize].ty,
+    );
+    if let Kind::Memory(Memory {
+        layout: Some(layout),
+        ..
+    }) = &mut word.kind
+    {
         *layout = layout.of_field(field);
     }
     Ok(match slot.bits {
-        Some(bits) => Place { ty: field.ty, kind: Kind::Bits { word: Rc::new(word), bits } },
+        Some(bits) => Place {
+            ty: field.ty,
+            kind: Kind::Bits {
+                word: Rc::new(word),
+                bits,
+            },
+        },
         None => word,
     })
 }
@@ -56,18 +86,44 @@ pub fn index(cx: &mut Context, base: Place, index: Index, ty: Type) -> Result<Pl
         let vertex = index.value(cx);
         return Ok(stage::mesh_output(cx, node, vertex));
     }
-    if base.ty.get::<ArrayType>(cx).is_some_and(|array| array.length.is_none()) && !matches!(base.kind, Kind::Descriptor { .. }) {
+    if base
+        .ty
+        .get::<ArrayType>(cx)
+        .is_some_and(|array| array.length.is_none())
+        && !matches!(base.kind, Kind::Descriptor { .. })
+    {
         let array = super::load(cx, &base)?;
-        return Ok(Place { ty, kind: Kind::Value(descriptors::element_of_unsized(cx, array, index, ty)?) });
+        return Ok(Place {
+            ty,
+            kind: Kind::Value(descriptors::element_of_unsized(cx, array, index, ty)?),
+        });
     }
-    let Some(numeric) = Numeric::of(cx, base.ty) else { return Ok(part(base, index, ty)) };
+    let Some(numeric) = Numeric::of(cx, base.ty) else {
+        return Ok(part(base, index, ty));
+    };
     Ok(match (base.kind, index) {
         // Only one index is in range, and SPIR-V has no such dimension.
-        (kind, _) if matches!(numeric.shape, Shape::Scalar | Shape::Vector(1) | Shape::Matrix(1, _)) => Place { ty, kind },
-        (Kind::Memory(memory), _) if memory.layout.is_some_and(|layout| stored::is_transposed(numeric, layout)) => {
-            Place { ty, kind: Kind::TransposedRow { memory, row: index } }
+        (kind, _)
+            if matches!(
+                numeric.shape,
+                Shape::Scalar | Shape::Vector(1) | Shape::Matrix(1, _)
+            ) =>
+        {
+            Place { ty, kind }
         }
-        (Kind::Swizzle { base, components }, Index::Constant(index)) if (index as usize) < components.len() => {
+        (Kind::Memory(memory), _)
+            if memory
+                .layout
+                .is_some_and(|layout| stored::is_transposed(numeric, layout)) =>
+        {
+            Place {
+                ty,
+                kind: Kind::TransposedRow { memory, row: index },
+            }
+        }
+        (Kind::Swizzle { base, components }, Index::Constant(index))
+            if (index as usize) < components.len() =>
+        {
             component(cx, Place::clone(&base), components[index as usize])?
         }
         (kind, _) => part(Place { ty: base.ty, kind }, index, ty),
@@ -81,7 +137,10 @@ pub fn component(cx: &mut Context, base: Place, position: u32) -> Result<Place> 
     let line = cx.intern(numeric.with_shape(Shape::of_length(length)));
     let line = match rows {
         Some(_) => index(cx, base, Index::Constant(position / length), line)?,
-        None => Place { ty: line, kind: base.kind },
+        None => Place {
+            ty: line,
+            kind: base.kind,
+        },
     };
     let scalar = cx.intern(numeric.with_shape(Shape::Scalar));
     index(cx, line, Index::Constant(position % length), scalar)
@@ -95,37 +154,87 @@ pub fn swizzle(cx: &mut Context, base: Place, components: &[u32], ty: Type) -> R
     }
     let kind = match (components, &base.kind) {
         (&[only], _) => component(cx, base, only)?.kind,
-        (_, Kind::Swizzle { base, components: inner }) => {
-            Kind::Swizzle { base: base.clone(), components: components.iter().map(|&outer| inner[outer as usize]).collect() }
-        }
-        _ => Kind::Swizzle { base: Rc::new(base), components: components.into() },
+        (
+            _,
+            Kind::Swizzle {
+                base,
+                components: inner,
+            },
+        ) => Kind::Swizzle {
+            base: base.clone(),
+            components: components
+                .iter()
+                .map(|&outer| inner[outer as usize])
+                .collect(),
+        },
+        _ => Kind::Swizzle {
+            base: Rc::new(base),
+            components: components.into(),
+        },
     };
     Ok(Place { ty, kind })
 }
 
 /// The place of the HLSL type `ty` that `handle`, of the HLSL type `owner`, leads to with `indices`.
-pub fn element(cx: &mut Context, handle: Value, owner: Type, indices: &[Value], ty: Type) -> Result<Place> {
+pub fn element(
+    cx: &mut Context,
+    handle: Value,
+    owner: Type,
+    indices: &[Value],
+    ty: Type,
+) -> Result<Place> {
     if let Some(&BufferPointerType { alignment, .. }) = owner.get(cx) {
         let layout = types::device_layout(cx);
         let natural = cx.types.layouts.extent(&cx.emitter, ty, layout)?.alignment;
         let alignment = Some(if alignment == 0 { natural } else { alignment });
-        return Ok(Memory { alignment, ..Memory::new(Base::Pointer(handle), Some(layout)) }.holding(ty));
+        return Ok(Memory {
+            alignment,
+            ..Memory::new(Base::Pointer(handle), Some(layout))
+        }
+        .holding(ty));
     }
-    let resource = owner.get::<ResourceType>(cx).copied().ok_or_else(|| cx.expected("a resource", owner))?;
+    let resource = owner
+        .get::<ResourceType>(cx)
+        .copied()
+        .ok_or_else(|| cx.expected("a resource", owner))?;
     Ok(match *indices {
         [coordinate, ref rest @ ..] if resource.is_image() => {
-            let texel = Texel { image: handle, texture: resource, coordinate, level_or_sample: rest.first().copied() };
-            Place { ty, kind: Kind::Texel(texel) }
+            let texel = Texel {
+                image: handle,
+                texture: resource,
+                coordinate,
+                level_or_sample: rest.first().copied(),
+            };
+            Place {
+                ty,
+                kind: Kind::Texel(texel),
+            }
         }
-        [position] if resource.is_patch() => part(Place { ty: owner, kind: Kind::Value(handle) }, Index::of(cx, position), ty),
+        [position] if resource.is_patch() => part(
+            Place {
+                ty: owner,
+                kind: Kind::Value(handle),
+            },
+            Index::of(cx, position),
+            ty,
+        ),
         [position] if resource.is_buffer() => {
             let steps = [Index::Constant(0), Index::of(cx, position)];
             contents(cx, handle, resource).step(steps).holding(ty)
         }
-        [] if matches!(resource.kind, ResourceKind::ConstantBuffer | ResourceKind::TextureBuffer) => {
+        [] if matches!(
+            resource.kind,
+            ResourceKind::ConstantBuffer | ResourceKind::TextureBuffer
+        ) =>
+        {
             contents(cx, handle, resource).holding(ty)
         }
-        _ => return Err(Diagnostic::error(format!("a '{}' has no such subscript", resource.name()))),
+        _ => {
+            return Err(Diagnostic::error(format!(
+                "a '{}' has no such subscript",
+                resource.name()
+            )));
+        }
     })
 }
 
@@ -133,7 +242,9 @@ pub fn element(cx: &mut Context, handle: Value, owner: Type, indices: &[Value], 
 fn contents(cx: &mut Context, handle: Value, resource: ResourceType) -> Memory {
     let pointer = descriptors::buffer_pointer(cx, handle);
     let layout: Layout = match storage_class(cx, cx.type_of(pointer)) {
-        Some(StorageClass::PushConstant | StorageClass::ShaderRecordBufferKHR) => types::device_layout(cx),
+        Some(StorageClass::PushConstant | StorageClass::ShaderRecordBufferKHR) => {
+            types::device_layout(cx)
+        }
         _ => resources::buffer_layout(cx, resource),
     };
     Memory::new(Base::Pointer(pointer), Some(layout))

@@ -10,7 +10,9 @@ use crate::types::slots::Bits;
 
 /// `index`, unless it is not a constant within `whole`.
 fn constant_within(cx: &Context, whole: Value, index: Index) -> Option<u32> {
-    let Index::Constant(index) = index else { return None };
+    let Index::Constant(index) = index else {
+        return None;
+    };
     types::part(cx, cx.type_of(whole), index).map(|_| index)
 }
 
@@ -50,34 +52,73 @@ fn integer(scalar: Scalar) -> Numeric {
 }
 
 /// The bit-field of type `field` that lies in `word`, which is a `holder`.
-pub fn read_bits(cx: &mut Context, word: Value, holder: Scalar, bits: Bits, field: Scalar) -> Value {
+pub fn read_bits(
+    cx: &mut Context,
+    word: Value,
+    holder: Scalar,
+    bits: Bits,
+    field: Scalar,
+) -> Value {
     let numeric = integer(field);
     let word = cx.convert(word, Numeric::scalar(holder), numeric.scalar);
     let (is_signed, size) = (field.class() == Class::Signed, field.bits());
     let value = if size == 32 {
         let operands = [word, cx.uint(bits.offset), cx.uint(bits.width)];
-        cx.map(if is_signed { Opcode::BitFieldSExtract } else { Opcode::BitFieldUExtract }, numeric, &operands)
+        cx.map(
+            if is_signed {
+                Opcode::BitFieldSExtract
+            } else {
+                Opcode::BitFieldUExtract
+            },
+            numeric,
+            &operands,
+        )
     } else {
         // Vulkan's bit-field instructions take only 32 bits.
-        let (up, down) = (cx.uint(size - bits.offset - bits.width), cx.uint(size - bits.width));
+        let (up, down) = (
+            cx.uint(size - bits.offset - bits.width),
+            cx.uint(size - bits.width),
+        );
         let raised = cx.map(Opcode::ShiftLeftLogical, numeric, &[word, up]);
-        cx.map(if is_signed { Opcode::ShiftRightArithmetic } else { Opcode::ShiftRightLogical }, numeric, &[raised, down])
+        cx.map(
+            if is_signed {
+                Opcode::ShiftRightArithmetic
+            } else {
+                Opcode::ShiftRightLogical
+            },
+            numeric,
+            &[raised, down],
+        )
     };
     cx.convert(value, numeric, field)
 }
 
 /// `word`, which is a `holder`, with `value` as its bit-field of type `field`.
-pub fn write_bits(cx: &mut Context, word: Value, holder: Scalar, bits: Bits, value: Value, field: Scalar) -> Value {
+pub fn write_bits(
+    cx: &mut Context,
+    word: Value,
+    holder: Scalar,
+    bits: Bits,
+    value: Value,
+    field: Scalar,
+) -> Value {
     let numeric = integer(holder);
     let word = cx.convert(word, Numeric::scalar(holder), numeric.scalar);
     let value = cx.convert(value, Numeric::scalar(field), numeric.scalar);
     let offset = cx.uint(bits.offset);
     let word = if holder.bits() == 32 {
         let width = cx.uint(bits.width);
-        cx.map(Opcode::BitFieldInsert, numeric, &[word, value, offset, width])
+        cx.map(
+            Opcode::BitFieldInsert,
+            numeric,
+            &[word, value, offset, width],
+        )
     } else {
         let mask = bits.mask() as i64;
-        let (inside, outside) = (cx.number(numeric, Number::Integer(mask)), cx.number(numeric, Number::Integer(!mask)));
+        let (inside, outside) = (
+            cx.number(numeric, Number::Integer(mask)),
+            cx.number(numeric, Number::Integer(!mask)),
+        );
         let shifted = cx.map(Opcode::ShiftLeftLogical, numeric, &[value, offset]);
         let new = cx.map(Opcode::BitwiseAnd, numeric, &[shifted, inside]);
         let kept = cx.map(Opcode::BitwiseAnd, numeric, &[word, outside]);

@@ -46,7 +46,8 @@ impl Point {
 
     /// Whether values leave the stage here.
     pub fn is_output(self) -> bool {
-        matches!(self, HullPointOut | PatchOut | PixelOut | MeshPrimitiveOut) || self.feeds_rasterizer()
+        matches!(self, HullPointOut | PatchOut | PixelOut | MeshPrimitiveOut)
+            || self.feeds_rasterizer()
     }
 
     /// Whether the vertices written here may go to the rasterizer.
@@ -97,13 +98,28 @@ const fn built_in(built_in: BuiltIn) -> Meaning {
     Meaning::BuiltIn(built_in)
 }
 
-const VERTICES: &[Point] =
-    &[VertexOut, HullPointIn, HullPointOut, DomainPointIn, DomainOut, GeometryVertexIn, GeometryOut, MeshVertexOut];
+const VERTICES: &[Point] = &[
+    VertexOut,
+    HullPointIn,
+    HullPointOut,
+    DomainPointIn,
+    DomainOut,
+    GeometryVertexIn,
+    GeometryOut,
+    MeshVertexOut,
+];
 const NOT_YET_VERTICES: &[Point] = &[VertexIn, PatchOut, DomainIn];
 const THREADS: &[Point] = &[ThreadIn, MeshIn];
 const LAYERED: &[Point] = &[VertexOut, DomainOut, GeometryOut, PixelIn, MeshPrimitiveOut];
-const NOT_YET_LAYERED: &[Point] =
-    &[VertexIn, HullPointIn, HullPointOut, PatchOut, DomainIn, DomainPointIn, GeometryVertexIn];
+const NOT_YET_LAYERED: &[Point] = &[
+    VertexIn,
+    HullPointIn,
+    HullPointOut,
+    PatchOut,
+    DomainIn,
+    DomainPointIn,
+    GeometryVertexIn,
+];
 
 /// The system values, without `SV_`. One may be used only at the points that its rows list.
 const SYSTEM_VALUES: &[(&str, Meaning, &[Point])] = &[
@@ -111,10 +127,22 @@ const SYSTEM_VALUES: &[(&str, Meaning, &[Point])] = &[
     ("Position", built_in(BuiltIn::FragCoord), &[PixelIn]),
     ("Position", Meaning::Varying, NOT_YET_VERTICES),
     ("Target", Meaning::Target, &[PixelOut]),
-    ("DispatchThreadID", built_in(BuiltIn::GlobalInvocationId), THREADS),
+    (
+        "DispatchThreadID",
+        built_in(BuiltIn::GlobalInvocationId),
+        THREADS,
+    ),
     ("GroupID", built_in(BuiltIn::WorkgroupId), THREADS),
-    ("GroupThreadID", built_in(BuiltIn::LocalInvocationId), THREADS),
-    ("GroupIndex", built_in(BuiltIn::LocalInvocationIndex), THREADS),
+    (
+        "GroupThreadID",
+        built_in(BuiltIn::LocalInvocationId),
+        THREADS,
+    ),
+    (
+        "GroupIndex",
+        built_in(BuiltIn::LocalInvocationIndex),
+        THREADS,
+    ),
     ("ClipDistance", built_in(BuiltIn::ClipDistance), VERTICES),
     ("ClipDistance", built_in(BuiltIn::ClipDistance), &[PixelIn]),
     ("ClipDistance", Meaning::Varying, NOT_YET_VERTICES),
@@ -125,33 +153,100 @@ const SYSTEM_VALUES: &[(&str, Meaning, &[Point])] = &[
     ("InstanceID", built_in(BuiltIn::InstanceIndex), &[VertexIn]),
     ("InstanceID", Meaning::Varying, VERTICES),
     ("InstanceID", Meaning::Varying, &[PixelIn]),
-    ("StartVertexLocation", built_in(BuiltIn::BaseVertex), &[VertexIn]),
-    ("StartInstanceLocation", built_in(BuiltIn::BaseInstance), &[VertexIn]),
+    (
+        "StartVertexLocation",
+        built_in(BuiltIn::BaseVertex),
+        &[VertexIn],
+    ),
+    (
+        "StartInstanceLocation",
+        built_in(BuiltIn::BaseInstance),
+        &[VertexIn],
+    ),
     ("Depth", built_in(BuiltIn::FragDepth), &[PixelOut]),
-    ("DepthGreaterEqual", built_in(BuiltIn::FragDepth), &[PixelOut]),
+    (
+        "DepthGreaterEqual",
+        built_in(BuiltIn::FragDepth),
+        &[PixelOut],
+    ),
     ("DepthLessEqual", built_in(BuiltIn::FragDepth), &[PixelOut]),
     ("IsFrontFace", built_in(BuiltIn::FrontFacing), &[PixelIn]),
     ("IsFrontFace", Meaning::Varying, &[GeometryOut]),
-    ("OutputControlPointID", built_in(BuiltIn::InvocationId), &[HullIn]),
-    ("GSInstanceID", built_in(BuiltIn::InvocationId), &[GeometryIn]),
+    (
+        "OutputControlPointID",
+        built_in(BuiltIn::InvocationId),
+        &[HullIn],
+    ),
+    (
+        "GSInstanceID",
+        built_in(BuiltIn::InvocationId),
+        &[GeometryIn],
+    ),
     ("DomainLocation", built_in(BuiltIn::TessCoord), &[DomainIn]),
-    ("PrimitiveID", built_in(BuiltIn::PrimitiveId), &[HullIn, DomainIn, GeometryIn, GeometryOut, PixelIn, MeshPrimitiveOut]),
-    ("TessFactor", built_in(BuiltIn::TessLevelOuter), &[PatchOut, DomainIn]),
-    ("InsideTessFactor", built_in(BuiltIn::TessLevelInner), &[PatchOut, DomainIn]),
+    (
+        "PrimitiveID",
+        built_in(BuiltIn::PrimitiveId),
+        &[
+            HullIn,
+            DomainIn,
+            GeometryIn,
+            GeometryOut,
+            PixelIn,
+            MeshPrimitiveOut,
+        ],
+    ),
+    (
+        "TessFactor",
+        built_in(BuiltIn::TessLevelOuter),
+        &[PatchOut, DomainIn],
+    ),
+    (
+        "InsideTessFactor",
+        built_in(BuiltIn::TessLevelInner),
+        &[PatchOut, DomainIn],
+    ),
     ("SampleIndex", built_in(BuiltIn::SampleId), &[PixelIn]),
-    ("StencilRef", built_in(BuiltIn::FragStencilRefEXT), &[PixelOut]),
+    (
+        "StencilRef",
+        built_in(BuiltIn::FragStencilRefEXT),
+        &[PixelOut],
+    ),
     ("Barycentrics", built_in(BuiltIn::BaryCoordKHR), &[PixelIn]),
     ("RenderTargetArrayIndex", built_in(BuiltIn::Layer), LAYERED),
     ("RenderTargetArrayIndex", Meaning::Varying, NOT_YET_LAYERED),
-    ("ViewportArrayIndex", built_in(BuiltIn::ViewportIndex), LAYERED),
+    (
+        "ViewportArrayIndex",
+        built_in(BuiltIn::ViewportIndex),
+        LAYERED,
+    ),
     ("ViewportArrayIndex", Meaning::Varying, NOT_YET_LAYERED),
-    ("Coverage", built_in(BuiltIn::SampleMask), &[PixelIn, PixelOut]),
-    ("InnerCoverage", built_in(BuiltIn::FullyCoveredEXT), &[PixelIn]),
-    ("ViewID", built_in(BuiltIn::ViewIndex), &[VertexIn, HullIn, DomainIn, GeometryIn, PixelIn, MeshIn]),
+    (
+        "Coverage",
+        built_in(BuiltIn::SampleMask),
+        &[PixelIn, PixelOut],
+    ),
+    (
+        "InnerCoverage",
+        built_in(BuiltIn::FullyCoveredEXT),
+        &[PixelIn],
+    ),
+    (
+        "ViewID",
+        built_in(BuiltIn::ViewIndex),
+        &[VertexIn, HullIn, DomainIn, GeometryIn, PixelIn, MeshIn],
+    ),
     ("ShadingRate", built_in(BuiltIn::ShadingRateKHR), &[PixelIn]),
-    ("ShadingRate", built_in(BuiltIn::PrimitiveShadingRateKHR), &[VertexOut, GeometryOut, MeshPrimitiveOut]),
+    (
+        "ShadingRate",
+        built_in(BuiltIn::PrimitiveShadingRateKHR),
+        &[VertexOut, GeometryOut, MeshPrimitiveOut],
+    ),
     ("ShadingRate", Meaning::Varying, VERTICES),
-    ("CullPrimitive", built_in(BuiltIn::CullPrimitiveEXT), &[MeshPrimitiveOut]),
+    (
+        "CullPrimitive",
+        built_in(BuiltIn::CullPrimitiveEXT),
+        &[MeshPrimitiveOut],
+    ),
 ];
 
 /// The arguments of `vk::builtin`, and where each may be used.
@@ -160,9 +255,23 @@ const NAMED_BUILT_INS: &[(&str, BuiltIn, &[Point])] = &[
     ("HelperInvocation", BuiltIn::HelperInvocation, &[PixelIn]),
     ("BaseVertex", BuiltIn::BaseVertex, &[VertexIn]),
     ("BaseInstance", BuiltIn::BaseInstance, &[VertexIn]),
-    ("DrawIndex", BuiltIn::DrawIndex, &[VertexIn, MeshIn, ThreadIn]),
-    ("DeviceIndex", BuiltIn::DeviceIndex, &[VertexIn, HullIn, DomainIn, GeometryIn, PixelIn, ThreadIn, MeshIn]),
-    ("ViewportMaskNV", BuiltIn::ViewportMaskNV, &[VertexOut, DomainOut, GeometryOut, MeshPrimitiveOut]),
+    (
+        "DrawIndex",
+        BuiltIn::DrawIndex,
+        &[VertexIn, MeshIn, ThreadIn],
+    ),
+    (
+        "DeviceIndex",
+        BuiltIn::DeviceIndex,
+        &[
+            VertexIn, HullIn, DomainIn, GeometryIn, PixelIn, ThreadIn, MeshIn,
+        ],
+    ),
+    (
+        "ViewportMaskNV",
+        BuiltIn::ViewportMaskNV,
+        &[VertexOut, DomainOut, GeometryOut, MeshPrimitiveOut],
+    ),
 ];
 
 /// A semantic, split into its name and its index.
@@ -176,12 +285,16 @@ pub struct Semantic {
 impl Semantic {
     pub fn parse(text: &str) -> Self {
         let name = text.trim_end_matches(|character: char| character.is_ascii_digit());
-        Self { name: name.to_owned(), index: text[name.len()..].parse().ok() }
+        Self {
+            name: name.to_owned(),
+            index: text[name.len()..].parse().ok(),
+        }
     }
 
     /// Whether it is the system value `name`, given without `SV_`.
     pub fn is(&self, name: &str) -> bool {
-        self.system_value().is_some_and(|own| own.eq_ignore_ascii_case(name))
+        self.system_value()
+            .is_some_and(|own| own.eq_ignore_ascii_case(name))
     }
 
     fn system_value(&self) -> Option<&str> {
@@ -194,7 +307,10 @@ impl Semantic {
         if self.system_value().is_none() {
             return point.takes_user_semantics().then_some(Meaning::Varying);
         }
-        SYSTEM_VALUES.iter().find(|row| self.is(row.0) && row.2.contains(&point)).map(|row| row.1)
+        SYSTEM_VALUES
+            .iter()
+            .find(|row| self.is(row.0) && row.2.contains(&point))
+            .map(|row| row.1)
     }
 }
 
@@ -207,19 +323,29 @@ impl std::fmt::Display for Semantic {
 
 /// The built-in that `vk::builtin(name)` is at `point`, if it may be used there.
 pub fn named_built_in(name: &str, point: Point) -> Option<BuiltIn> {
-    NAMED_BUILT_INS.iter().find(|row| row.0 == name && row.2.contains(&point)).map(|row| row.1)
+    NAMED_BUILT_INS
+        .iter()
+        .find(|row| row.0 == name && row.2.contains(&point))
+        .map(|row| row.1)
 }
 
 /// The type that Vulkan gives a built-in, and the length of the array if it is an array of those.
 /// An integer may be signed instead.
 pub fn built_in_type(built_in: BuiltIn) -> (Numeric, Option<u32>) {
     use BuiltIn::*;
-    let (float, uint) = (Numeric::scalar(Scalar::Float), Numeric::scalar(Scalar::UInt));
+    let (float, uint) = (
+        Numeric::scalar(Scalar::Float),
+        Numeric::scalar(Scalar::UInt),
+    );
     match built_in {
         Position | FragCoord => (Numeric::vector(Scalar::Float, 4), None),
         TessCoord | BaryCoordKHR | BaryCoordNoPerspKHR => (Numeric::vector(Scalar::Float, 3), None),
-        GlobalInvocationId | WorkgroupId | LocalInvocationId => (Numeric::vector(Scalar::UInt, 3), None),
-        FrontFacing | FullyCoveredEXT | HelperInvocation | CullPrimitiveEXT => (Numeric::scalar(Scalar::Bool), None),
+        GlobalInvocationId | WorkgroupId | LocalInvocationId => {
+            (Numeric::vector(Scalar::UInt, 3), None)
+        }
+        FrontFacing | FullyCoveredEXT | HelperInvocation | CullPrimitiveEXT => {
+            (Numeric::scalar(Scalar::Bool), None)
+        }
         FragDepth | PointSize => (float, None),
         TessLevelOuter => (float, Some(4)),
         TessLevelInner => (float, Some(2)),

@@ -3,7 +3,9 @@
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
-use shale_hlsl::{ArrayType, BufferPointerType, Field, LayoutRules, Numeric, Shape, SpirvType, StructType, spell};
+use shale_hlsl::{
+    ArrayType, BufferPointerType, Field, LayoutRules, Numeric, Shape, SpirvType, StructType, spell,
+};
 use shale_ir::{Diagnostic, Ir, Result, Type};
 
 use super::slots::Slots;
@@ -56,7 +58,11 @@ impl Rule {
 
     /// The least alignment of an array, a matrix and a struct.
     fn aggregate_alignment(self) -> u32 {
-        if matches!(self, Self::Std140 | Self::Relaxed140 | Self::Registers) { REGISTER } else { 1 }
+        if matches!(self, Self::Std140 | Self::Relaxed140 | Self::Registers) {
+            REGISTER
+        } else {
+            1
+        }
     }
 
     fn is_relaxed(self) -> bool {
@@ -75,14 +81,23 @@ pub struct Layout {
 impl Layout {
     /// The layout of `field` in a struct that is laid out as this.
     pub fn of_field(self, field: &Field) -> Self {
-        Self { row_major: field.annotations.row_major, ..self }
+        Self {
+            row_major: field.annotations.row_major,
+            ..self
+        }
     }
 
     /// The rows or the columns that a matrix is stored as: how many, and how long. A matrix that is
     /// stored as one vector has none.
     pub fn lines(self, shape: Shape) -> Option<(u32, u32)> {
-        let Shape::Matrix(rows, columns) = shape else { return None };
-        let (count, length) = if self.row_major { (rows, columns) } else { (columns, rows) };
+        let Shape::Matrix(rows, columns) = shape else {
+            return None;
+        };
+        let (count, length) = if self.row_major {
+            (rows, columns)
+        } else {
+            (columns, rows)
+        };
         let spread = length > 1 || self.rule == Rule::Registers;
         (count > 1 && spread).then_some((count.into(), length.into()))
     }
@@ -121,11 +136,22 @@ impl Layouts {
         } else if ty.is::<StructType>(ir) {
             Ok(self.of_struct(ir, ty, layout.rule)?.extent)
         } else if ty.is::<BufferPointerType>(ir) {
-            Ok(Extent { size: 8, alignment: 8, stride: 0 })
+            Ok(Extent {
+                size: 8,
+                alignment: 8,
+                stride: 0,
+            })
         } else if let Some(inline) = ty.get::<SpirvType>(ir).filter(|inline| inline.size > 0) {
-            Ok(Extent { size: inline.size, alignment: inline.alignment.max(1), stride: 0 })
+            Ok(Extent {
+                size: inline.size,
+                alignment: inline.alignment.max(1),
+                stride: 0,
+            })
         } else {
-            Err(Diagnostic::error(format!("a '{}' cannot be stored in a buffer", spell(ir, ty))))
+            Err(Diagnostic::error(format!(
+                "a '{}' cannot be stored in a buffer",
+                spell(ir, ty)
+            )))
         }
     }
 
@@ -139,30 +165,51 @@ impl Layouts {
         if let Some(known) = self.structs.get(&(ty, rule)) {
             return Ok(known.clone());
         }
-        let fields = ty.get::<StructType>(ir).map_or(&[][..], |record| &record.fields);
+        let fields = ty
+            .get::<StructType>(ir)
+            .map_or(&[][..], |record| &record.fields);
         let (mut next, mut end, mut alignment) = (0, 0, rule.aggregate_alignment());
         let mut spans: Vec<(u32, u32, &Field)> = Vec::new();
         for field in Slots::new(ir, fields).leaders(fields) {
-            let layout = Layout { rule, row_major: field.annotations.row_major };
+            let layout = Layout {
+                rule,
+                row_major: field.annotations.row_major,
+            };
             let at_field = |error: Diagnostic| super::or_at(error, field.location, ir);
             let extent = self.extent(ir, field.ty, layout).map_err(at_field)?;
             let natural = || align_member(ir, field.ty, layout, extent, next);
-            let offset = field.annotations.offset.map_or_else(natural, Ok).map_err(at_field)?;
+            let offset = field
+                .annotations
+                .offset
+                .map_or_else(natural, Ok)
+                .map_err(at_field)?;
             next = checked(u64::from(offset) + u64::from(extent.size)).map_err(at_field)?;
             (end, alignment) = (end.max(next), alignment.max(extent.alignment));
             spans.push((offset, next, field));
         }
         let offsets = spans.iter().map(|span| span.0).collect();
         check_overlap(ir, spans)?;
-        let size = if rule == Rule::Registers { end } else { round_up(end, alignment)? };
-        let placed = Rc::new(StructLayout { extent: Extent { size, alignment, stride: 0 }, offsets });
+        let size = if rule == Rule::Registers {
+            end
+        } else {
+            round_up(end, alignment)?
+        };
+        let placed = Rc::new(StructLayout {
+            extent: Extent {
+                size,
+                alignment,
+                stride: 0,
+            },
+            offsets,
+        });
         self.structs.insert((ty, rule), placed.clone());
         Ok(placed)
     }
 }
 
 fn checked(bytes: u64) -> Result<u32> {
-    u32::try_from(bytes).map_err(|_| Diagnostic::error("the buffer is larger than the limit of 4 GiB"))
+    u32::try_from(bytes)
+        .map_err(|_| Diagnostic::error("the buffer is larger than the limit of 4 GiB"))
 }
 
 fn round_up(bytes: u32, alignment: u32) -> Result<u32> {
@@ -173,11 +220,21 @@ fn numeric_extent(numeric: Numeric, layout: Layout) -> Extent {
     let component = numeric.scalar.bits() / 8;
     let vector = |length: u32| {
         let packed = matches!(layout.rule, Rule::Scalar | Rule::Registers);
-        let alignment = if packed { component } else { component * length.next_power_of_two() };
-        Extent { size: component * length, alignment, stride: 0 }
+        let alignment = if packed {
+            component
+        } else {
+            component * length.next_power_of_two()
+        };
+        Extent {
+            size: component * length,
+            alignment,
+            stride: 0,
+        }
     };
     match layout.lines(numeric.shape) {
-        Some((count, length)) => sequence_extent(vector(length), count, layout.rule).expect("a matrix is small"),
+        Some((count, length)) => {
+            sequence_extent(vector(length), count, layout.rule).expect("a matrix is small")
+        }
         None => vector(numeric.shape.count()),
     }
 }
@@ -186,30 +243,56 @@ fn numeric_extent(numeric: Numeric, layout: Layout) -> Extent {
 fn sequence_extent(element: Extent, count: u32, rule: Rule) -> Result<Extent> {
     let alignment = element.alignment.max(rule.aggregate_alignment());
     let stride = round_up(element.size.max(1), alignment)?;
-    let padding = if rule == Rule::Registers && element.size > 0 { stride - element.size } else { 0 };
+    let padding = if rule == Rule::Registers && element.size > 0 {
+        stride - element.size
+    } else {
+        0
+    };
     let size = checked((u64::from(stride) * u64::from(count)).saturating_sub(padding.into()))?;
-    Ok(Extent { size, alignment, stride })
+    Ok(Extent {
+        size,
+        alignment,
+        stride,
+    })
 }
 
 /// The first offset from `next` on where a member of type `ty` may lie.
 fn align_member(ir: &Ir, ty: Type, layout: Layout, extent: Extent, next: u32) -> Result<u32> {
-    let is_vector = |numeric: &Numeric| numeric.shape.count() > 1 && layout.lines(numeric.shape).is_none();
-    let Some(vector) = Numeric::of(ir, ty).filter(|numeric| layout.rule.is_relaxed() && is_vector(numeric)) else {
+    let is_vector =
+        |numeric: &Numeric| numeric.shape.count() > 1 && layout.lines(numeric.shape).is_none();
+    let Some(vector) =
+        Numeric::of(ir, ty).filter(|numeric| layout.rule.is_relaxed() && is_vector(numeric))
+    else {
         return round_up(next, extent.alignment);
     };
     let component = vector.scalar.bits() / 8;
-    let offset = round_up(next, if component <= 4 { component } else { extent.alignment })?;
+    let offset = round_up(
+        next,
+        if component <= 4 {
+            component
+        } else {
+            extent.alignment
+        },
+    )?;
     // Vulkan, "Offset and Stride Assignment": a vector must not improperly straddle 16 bytes.
     let straddles = offset % REGISTER + extent.size > REGISTER;
-    if straddles { round_up(offset, REGISTER) } else { Ok(offset) }
+    if straddles {
+        round_up(offset, REGISTER)
+    } else {
+        Ok(offset)
+    }
 }
 
 /// Refuses explicit offsets that put one member on top of another.
 fn check_overlap(ir: &Ir, mut spans: Vec<(u32, u32, &Field)>) -> Result<()> {
     spans.sort_by_key(|span| (span.0, span.1));
-    let Some([(.., first), (.., second)]) = spans.windows(2).find(|pair| pair[1].0 < pair[0].1) else {
+    let Some([(.., first), (.., second)]) = spans.windows(2).find(|pair| pair[1].0 < pair[0].1)
+    else {
         return Ok(());
     };
     let (name, other) = (ir.text(second.name), ir.text(first.name));
-    Err(Diagnostic::error(format!("the offset of '{name}' makes it overlap '{other}'")).at(second.location.place(ir)))
+    Err(
+        Diagnostic::error(format!("the offset of '{name}' makes it overlap '{other}'"))
+            .at(second.location.place(ir)),
+    )
 }

@@ -11,7 +11,9 @@ pub mod stored;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
-use shale_hlsl::{ArrayType, BufferPointerType, Field, Numeric, RefType, ResourceType, SpirvType, StructType};
+use shale_hlsl::{
+    ArrayType, BufferPointerType, Field, Numeric, RefType, ResourceType, SpirvType, StructType,
+};
 use shale_hlsl::{Scalar, innermost_element};
 use shale_ir::{Diagnostic, Ir, Location, Result, Type};
 use shale_spirv::decorations::Decorations;
@@ -49,7 +51,12 @@ impl Record {
 pub fn record(cx: &mut Context, ty: Type) -> Option<Rc<Record>> {
     let ir: &Ir = &cx.emitter;
     let fields = &ty.get::<StructType>(ir)?.fields;
-    let new = || Rc::new(Record { fields: fields.clone(), slots: Slots::new(ir, fields) });
+    let new = || {
+        Rc::new(Record {
+            fields: fields.clone(),
+            slots: Slots::new(ir, fields),
+        })
+    };
     Some(cx.types.records.entry(ty).or_insert_with(new).clone())
 }
 
@@ -57,7 +64,10 @@ pub fn record(cx: &mut Context, ty: Type) -> Option<Rc<Record>> {
 pub fn sequence(ir: &Ir, ty: Type) -> Option<(Type, u32)> {
     match ty.get::<ArrayType>(ir) {
         Some(array) => Some((array.element, array.length?)),
-        None => ty.get::<ResourceType>(ir).filter(|patch| patch.is_patch()).and_then(|patch| Some((patch.element?, patch.count))),
+        None => ty
+            .get::<ResourceType>(ir)
+            .filter(|patch| patch.is_patch())
+            .and_then(|patch| Some((patch.element?, patch.count))),
     }
 }
 
@@ -67,7 +77,9 @@ pub fn contains(ir: &Ir, ty: Type, test: &impl Fn(Type) -> bool) -> bool {
     while let Some(ty) = pending.pop() {
         let ty = innermost_element(ir, ty);
         match ty.get::<StructType>(ir) {
-            Some(record) if seen.insert(ty) => pending.extend(record.fields.iter().map(|field| field.ty)),
+            Some(record) if seen.insert(ty) => {
+                pending.extend(record.fields.iter().map(|field| field.ty))
+            }
             None if test(ty) => return true,
             _ => {}
         }
@@ -75,16 +87,29 @@ pub fn contains(ir: &Ir, ty: Type, test: &impl Fn(Type) -> bool) -> bool {
     false
 }
 
+/// Whether `ty` is made of numbers alone.
+pub fn is_plain_data(ir: &Ir, ty: Type) -> bool {
+    ty.is::<Numeric>(ir) || !contains(ir, ty, &|part| Numeric::of(ir, part).is_none())
+}
+
 /// Whether the components of `ty`, or those of its texels, may be computed with fewer bits.
 pub fn is_relaxed(ir: &Ir, ty: Type) -> bool {
     let ty = innermost_element(ir, ty);
-    let texel = ty.get::<ResourceType>(ir).filter(|resource| resource.is_image()).and_then(|image| image.element);
-    Numeric::of(ir, texel.unwrap_or(ty)).is_some_and(|numeric| numeric.scalar.is_minimum_precision())
+    let texel = ty
+        .get::<ResourceType>(ir)
+        .filter(|resource| resource.is_image())
+        .and_then(|image| image.element);
+    Numeric::of(ir, texel.unwrap_or(ty))
+        .is_some_and(|numeric| numeric.scalar.is_minimum_precision())
 }
 
 /// `error`, at `location` unless it has a place already.
 pub fn or_at(error: Diagnostic, location: Location, ir: &Ir) -> Diagnostic {
-    if error.place.is_some() { error } else { error.at(location.place(ir)) }
+    if error.place.is_some() {
+        error
+    } else {
+        error.at(location.place(ir))
+    }
 }
 
 /// The SPIR-V type of values of type `ty`.
@@ -112,9 +137,15 @@ fn lower(cx: &mut Context, ty: Type) -> Result<Type> {
         Ok(spirv::pointer(cx, pointee, storage))
     } else if let Some(record) = record(cx, ty) {
         let leaders = record.leaders().into_iter();
-        let members = leaders.map(|field| cx.ty(field.ty).and_then(|ty| member(cx, field, ty))).collect::<Result<_>>()?;
+        let members = leaders
+            .map(|field| cx.ty(field.ty).and_then(|ty| member(cx, field, ty)))
+            .collect::<Result<_>>()?;
         let name = ty.get::<StructType>(cx).map(|record| record.name);
-        Ok(cx.intern(spirv::StructType { name, members, ..spirv::StructType::default() }))
+        Ok(cx.intern(spirv::StructType {
+            name,
+            members,
+            ..spirv::StructType::default()
+        }))
     } else if let Some(&resource) = ty.get::<ResourceType>(cx) {
         resources::handle(cx, resource)
     } else if let Some(&pointer) = ty.get::<BufferPointerType>(cx) {
@@ -129,16 +160,25 @@ fn lower(cx: &mut Context, ty: Type) -> Result<Type> {
 /// The member that holds `field` as a `ty`, without its layout.
 fn member(cx: &mut Context, field: &Field, ty: Type) -> Result<spirv::Member> {
     let mut decorations = Decorations(inline_decorations(cx, &field.annotations)?);
-    cx.module.require_all(&mut cx.emitter, &field.annotations.requirements)?;
+    cx.module
+        .require_all(&mut cx.emitter, &field.annotations.requirements)?;
     if is_relaxed(cx, field.ty) {
         decorations.push(Decoration::RelaxedPrecision, &[]);
     }
-    Ok(spirv::Member { name: (!field.base).then_some(field.name), ty, offset: None, decorations })
+    Ok(spirv::Member {
+        name: (!field.base).then_some(field.name),
+        ty,
+        offset: None,
+        decorations,
+    })
 }
 
 /// How what a device address points to is laid out.
 pub fn device_layout(cx: &Context) -> Layout {
-    Layout { rule: Rule::of_storage(cx.target.options.layout), row_major: cx.target.row_major }
+    Layout {
+        rule: Rule::of_storage(cx.target.options.layout),
+        row_major: cx.target.row_major,
+    }
 }
 
 fn device_address(cx: &mut Context, pointer: BufferPointerType) -> Result<Type> {
@@ -148,5 +188,9 @@ fn device_address(cx: &mut Context, pointer: BufferPointerType) -> Result<Type> 
         Some(pointee) => stored::of(cx, pointee, layout)?,
         None => cx.vector_type(Scalar::UInt, 1),
     };
-    Ok(spirv::pointer(cx, pointee, StorageClass::PhysicalStorageBuffer))
+    Ok(spirv::pointer(
+        cx,
+        pointee,
+        StorageClass::PhysicalStorageBuffer,
+    ))
 }

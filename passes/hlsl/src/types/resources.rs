@@ -4,7 +4,9 @@
 //! query is a pointer; and if the program uses counters, that of a buffer with a counter is a pair of
 //! pointers. Legalization leaves no handle in a variable, a struct or a parameter.
 
-use shale_hlsl::{ArrayType, Dimension, Numeric, ResourceKind, ResourceType, Scalar, StructType, spell};
+use shale_hlsl::{
+    ArrayType, Dimension, Numeric, ResourceKind, ResourceType, Scalar, StructType, spell,
+};
 use shale_ir::{Diagnostic, Ir, Result, Type};
 use shale_spirv::Opcode;
 use shale_spirv::grammar::{Decoration, Dim, ImageFormat, StorageClass};
@@ -38,12 +40,19 @@ pub fn handle(cx: &mut Context, resource: ResourceType) -> Result<Type> {
 }
 
 /// What a variable holds that binds `ty`, a resource or an array of them, and where it lives.
-pub fn descriptor(cx: &mut Context, ty: Type, format: Option<ImageFormat>) -> Result<(Type, StorageClass)> {
+pub fn descriptor(
+    cx: &mut Context,
+    ty: Type,
+    format: Option<ImageFormat>,
+) -> Result<(Type, StorageClass)> {
     if let Some(&ArrayType { element, length }) = ty.get(cx) {
         let (element, storage) = descriptor(cx, element, format)?;
         return Ok((array_of_descriptors(cx, element, length), storage));
     }
-    let resource = ty.get::<ResourceType>(cx).copied().ok_or_else(|| cx.expected("a resource", ty))?;
+    let resource = ty
+        .get::<ResourceType>(cx)
+        .copied()
+        .ok_or_else(|| cx.expected("a resource", ty))?;
     single_descriptor(cx, resource, format)
 }
 
@@ -55,18 +64,33 @@ pub fn array_of_descriptors(ir: &mut Ir, element: Type, length: Option<u32>) -> 
     }
 }
 
-fn single_descriptor(cx: &mut Context, resource: ResourceType, format: Option<ImageFormat>) -> Result<(Type, StorageClass)> {
+fn single_descriptor(
+    cx: &mut Context,
+    resource: ResourceType,
+    format: Option<ImageFormat>,
+) -> Result<(Type, StorageClass)> {
     let opaque = match resource.kind {
-        ResourceKind::ConstantBuffer => return Ok((buffer_block(cx, resource)?, StorageClass::Uniform)),
-        _ if resource.is_buffer() => return Ok((buffer_block(cx, resource)?, cx.target.storage_buffers())),
+        ResourceKind::ConstantBuffer => {
+            return Ok((buffer_block(cx, resource)?, StorageClass::Uniform));
+        }
+        _ if resource.is_buffer() => {
+            return Ok((buffer_block(cx, resource)?, cx.target.storage_buffers()));
+        }
         ResourceKind::Texture | ResourceKind::SubpassInput => image(cx, resource, format)?,
         ResourceKind::SampledTexture => {
             let image = image(cx, resource, format)?;
             cx.intern(spirv::SampledImageType { image })
         }
         ResourceKind::Sampler | ResourceKind::ComparisonSampler => cx.intern(spirv::SamplerType),
-        ResourceKind::AccelerationStructure => spirv::opaque(cx, Opcode::TypeAccelerationStructureKHR),
-        _ => return Err(Diagnostic::error(format!("Vulkan has no descriptor for a '{}'", resource.name()))),
+        ResourceKind::AccelerationStructure => {
+            spirv::opaque(cx, Opcode::TypeAccelerationStructureKHR)
+        }
+        _ => {
+            return Err(Diagnostic::error(format!(
+                "Vulkan has no descriptor for a '{}'",
+                resource.name()
+            )));
+        }
     };
     Ok((opaque, StorageClass::UniformConstant))
 }
@@ -79,17 +103,36 @@ pub fn buffer_layout(cx: &Context, resource: ResourceType) -> Layout {
         ResourceKind::TextureBuffer => Rule::of_texture_buffers(rules),
         _ => Rule::of_storage(rules),
     };
-    Layout { rule, row_major: resource.row_major }
+    Layout {
+        rule,
+        row_major: resource.row_major,
+    }
 }
 
 /// A block called `name` of `members`. `storage` is `None` for one that the shader takes as constant.
-pub fn block(cx: &mut Context, name: &str, mut members: Vec<spirv::Member>, storage: Option<Writable>) -> Type {
+pub fn block(
+    cx: &mut Context,
+    name: &str,
+    mut members: Vec<spirv::Member>,
+    storage: Option<Writable>,
+) -> Type {
     if storage == Some(Writable::No) {
-        members.iter_mut().for_each(|member| member.decorations.push(Decoration::NonWritable, &[]));
+        members
+            .iter_mut()
+            .for_each(|member| member.decorations.push(Decoration::NonWritable, &[]));
     }
     let is_legacy = storage.is_some() && cx.target.storage_buffers() == StorageClass::Uniform;
     let name = cx.name(&format!("type.{name}"));
-    stored::structure(cx, name, members, Some(if is_legacy { Decoration::BufferBlock } else { Decoration::Block }))
+    stored::structure(
+        cx,
+        name,
+        members,
+        Some(if is_legacy {
+            Decoration::BufferBlock
+        } else {
+            Decoration::Block
+        }),
+    )
 }
 
 /// Whether the shader may write to a storage buffer.
@@ -101,17 +144,38 @@ pub enum Writable {
 
 fn buffer_block(cx: &mut Context, resource: ResourceType) -> Result<Type> {
     let layout = buffer_layout(cx, resource);
-    let writable = if resource.is_writable() { Writable::Yes } else { Writable::No };
+    let writable = if resource.is_writable() {
+        Writable::Yes
+    } else {
+        Writable::No
+    };
     let (name, element) = match resource.element {
-        Some(element) => (format!("{}.{}", resource.name(), spell(cx, element)), element),
+        Some(element) => (
+            format!("{}.{}", resource.name(), spell(cx, element)),
+            element,
+        ),
         None => (resource.name(), cx.intern(Numeric::scalar(Scalar::UInt))),
     };
-    if matches!(resource.kind, ResourceKind::ConstantBuffer | ResourceKind::TextureBuffer) {
+    if matches!(
+        resource.kind,
+        ResourceKind::ConstantBuffer | ResourceKind::TextureBuffer
+    ) {
         let members = stored::members(cx, element, layout.rule, false)?;
-        return Ok(block(cx, &name, members, (resource.kind == ResourceKind::TextureBuffer).then_some(writable)));
+        return Ok(block(
+            cx,
+            &name,
+            members,
+            (resource.kind == ResourceKind::TextureBuffer).then_some(writable),
+        ));
     }
-    let elements = cx.intern(ArrayType { element, length: None });
-    let mut member = spirv::Member { offset: Some(0), ..spirv::Member::new(stored::of(cx, elements, layout)?) };
+    let elements = cx.intern(ArrayType {
+        element,
+        length: None,
+    });
+    let mut member = spirv::Member {
+        offset: Some(0),
+        ..spirv::Member::new(stored::of(cx, elements, layout)?)
+    };
     stored::describe_matrix(cx, &mut member, element, layout)?;
     Ok(block(cx, &name, vec![member], Some(writable)))
 }
@@ -119,17 +183,25 @@ fn buffer_block(cx: &mut Context, resource: ResourceType) -> Result<Type> {
 /// The block that holds the counter of a buffer.
 pub fn counter_block(cx: &mut Context) -> Type {
     let member = spirv::Member::new(cx.vector_type(Scalar::Int, 1));
-    let member = spirv::Member { name: Some(cx.name("counter")), offset: Some(0), ..member };
+    let member = spirv::Member {
+        name: Some(cx.name("counter")),
+        offset: Some(0),
+        ..member
+    };
     block(cx, "ACSBuffer.counter", vec![member], Some(Writable::Yes))
 }
 
 /// The components of a texel of `image` as the source has them, a struct's taken together.
 pub fn declared_texel(ir: &Ir, image: ResourceType) -> Result<(Scalar, u32)> {
-    let Some(element) = image.element else { return Ok((Scalar::Float, 4)) };
+    let Some(element) = image.element else {
+        return Ok((Scalar::Float, 4));
+    };
     let (mut pending, mut scalar, mut count) = (vec![element], None, 0);
     let refuse = || {
         let (name, element) = (image.name(), spell(ir, element));
-        Diagnostic::error(format!("a texel of a '{name}' is at most four numbers of one type, which '{element}' is not"))
+        Diagnostic::error(format!(
+            "a texel of a '{name}' is at most four numbers of one type, which '{element}' is not"
+        ))
     };
     while let Some(ty) = pending.pop() {
         if let Some(record) = ty.get::<StructType>(ir) {
@@ -154,8 +226,10 @@ pub fn sampled_scalar(scalar: Scalar) -> Scalar {
 fn image(cx: &mut Context, resource: ResourceType, format: Option<ImageFormat>) -> Result<Type> {
     let (scalar, count) = declared_texel(cx, resource)?;
     let is_subpass = resource.kind == ResourceKind::SubpassInput;
-    let has_format = !is_subpass && (resource.is_writable() || resource.dimension == Dimension::Linear);
-    let inferred = (has_format && !cx.target.options.unknown_image_format).then(|| format_of(scalar, count));
+    let has_format =
+        !is_subpass && (resource.is_writable() || resource.dimension == Dimension::Linear);
+    let inferred =
+        (has_format && !cx.target.options.unknown_image_format).then(|| format_of(scalar, count));
     let image = spirv::ImageType {
         element: cx.vector_type(sampled_scalar(scalar), 1),
         dim: match resource.dimension {
@@ -169,7 +243,11 @@ fn image(cx: &mut Context, resource: ResourceType, format: Option<ImageFormat>) 
         depth: Depth::Unknown,
         arrayed: resource.arrayed,
         multisampled: resource.multisampled,
-        sampling: if is_subpass || resource.is_writable() { Sampling::Storage } else { Sampling::Sampled },
+        sampling: if is_subpass || resource.is_writable() {
+            Sampling::Storage
+        } else {
+            Sampling::Sampled
+        },
         format: format.or(inferred).unwrap_or(ImageFormat::Unknown),
         access: None,
     };
@@ -198,15 +276,23 @@ fn format_of(scalar: Scalar, count: u32) -> ImageFormat {
 /// The format that `vk::image_format(name)` means for texels declared as `scalar`.
 pub fn named_format(name: &str, scalar: Scalar) -> Result<ImageFormat> {
     use shale_spirv::grammar::Enumeration;
-    let spelled = if name == "r11g11b10f" { "r11fg11fb10f" } else { name };
+    let spelled = if name == "r11g11b10f" {
+        "r11fg11fb10f"
+    } else {
+        name
+    };
     let mut formats = (0..=ImageFormat::R64i.word()).filter_map(ImageFormat::from_word);
     let format = formats.find(|format| format.name().eq_ignore_ascii_case(spelled));
-    let format = format.ok_or_else(|| Diagnostic::error(format!("'{name}' is not an image format")))?;
+    let format =
+        format.ok_or_else(|| Diagnostic::error(format!("'{name}' is not an image format")))?;
     // Vulkan, "Image Format and Type Matching".
     let is_wide = name.starts_with("r64");
     let fits = name.ends_with('i') != scalar.is_float() && is_wide == (scalar.bits() == 64);
     if fits || format == ImageFormat::Unknown {
         return Ok(format);
     }
-    Err(Diagnostic::error(format!("the image format '{name}' cannot hold texels of '{}'", scalar.name())))
+    Err(Diagnostic::error(format!(
+        "the image format '{name}' cannot hold texels of '{}'",
+        scalar.name()
+    )))
 }

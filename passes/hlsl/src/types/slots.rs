@@ -34,20 +34,28 @@ pub struct Slots(pub Vec<Slot>);
 impl Slots {
     /// A bit-field joins the one before it if their types are as wide and there is room.
     pub fn new(ir: &Ir, fields: &[Field]) -> Self {
-        let width_of = |field: &Field| Numeric::of(ir, field.ty).map_or(0, |numeric| numeric.scalar.bits());
+        let width_of =
+            |field: &Field| Numeric::of(ir, field.ty).map_or(0, |numeric| numeric.scalar.bits());
         let mut slots: Vec<Slot> = Vec::with_capacity(fields.len());
         for (position, field) in fields.iter().enumerate() {
             let last = slots.last();
             let shared = last.zip(field.bits).and_then(|(last, width)| {
                 let offset = last.bits.map(|bits| bits.offset + bits.width)?;
                 let room = width_of(&fields[last.leader as usize]);
-                let fits = room == width_of(field) && width > 0 && offset.saturating_add(width) <= room;
-                fits.then_some(Slot { bits: Some(Bits { offset, width }), ..*last })
+                let fits =
+                    room == width_of(field) && width > 0 && offset.saturating_add(width) <= room;
+                fits.then_some(Slot {
+                    bits: Some(Bits { offset, width }),
+                    ..*last
+                })
             });
             slots.push(shared.unwrap_or(Slot {
                 member: last.map_or(0, |last| last.member + 1),
                 leader: position as u32,
-                bits: field.bits.map(|width| Bits { offset: 0, width: width.min(width_of(field)) }),
+                bits: field.bits.map(|width| Bits {
+                    offset: 0,
+                    width: width.min(width_of(field)),
+                }),
             }));
         }
         Self(slots)
@@ -55,7 +63,9 @@ impl Slots {
 
     /// The first field of each member.
     pub fn leaders<'a>(&self, fields: &'a [Field]) -> Vec<&'a Field> {
-        let leads = |(position, slot): (usize, &Slot)| (slot.leader as usize == position).then(|| &fields[position]);
+        let leads = |(position, slot): (usize, &Slot)| {
+            (slot.leader as usize == position).then(|| &fields[position])
+        };
         self.0.iter().enumerate().filter_map(leads).collect()
     }
 }

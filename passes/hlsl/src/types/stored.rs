@@ -29,8 +29,12 @@ fn with_tail(cx: &mut Context, ty: Type, layout: Layout, shared_tail: bool) -> R
     let stride = cx.types.layouts.extent(&cx.emitter, ty, layout)?.stride;
     let stored = if let Some(numeric) = Numeric::of(cx, ty) {
         let numeric = without_bools(numeric);
-        let is_matrix = |length| numeric.scalar.is_float() && length > 1 && !(shared_tail && layout.row_major);
-        match layout.lines(numeric.shape).filter(|&(_, length)| !is_matrix(length)) {
+        let is_matrix =
+            |length| numeric.scalar.is_float() && length > 1 && !(shared_tail && layout.row_major);
+        match layout
+            .lines(numeric.shape)
+            .filter(|&(_, length)| !is_matrix(length))
+        {
             Some((count, length)) => {
                 let line = cx.vector_type(numeric.scalar, length);
                 spirv::array(cx, line, count, Some(stride))
@@ -54,48 +58,90 @@ fn with_tail(cx: &mut Context, ty: Type, layout: Layout, shared_tail: bool) -> R
 }
 
 /// A struct of `members`, which is a block if it has a `decoration`.
-pub fn structure(ir: &mut Ir, name: Name, members: Vec<spirv::Member>, decoration: Option<Decoration>) -> Type {
+pub fn structure(
+    ir: &mut Ir,
+    name: Name,
+    members: Vec<spirv::Member>,
+    decoration: Option<Decoration>,
+) -> Type {
     let mut decorations = Decorations::default();
-    decoration.into_iter().for_each(|decoration| decorations.push(decoration, &[]));
-    ir.intern(spirv::StructType { name: Some(name), members, decorations, ..spirv::StructType::default() })
+    decoration
+        .into_iter()
+        .for_each(|decoration| decorations.push(decoration, &[]));
+    ir.intern(spirv::StructType {
+        name: Some(name),
+        members,
+        decorations,
+        ..spirv::StructType::default()
+    })
 }
 
 /// The members of the struct `ty` in a buffer.
-pub fn members(cx: &mut Context, ty: Type, rule: Rule, shared_tail: bool) -> Result<Vec<spirv::Member>> {
+pub fn members(
+    cx: &mut Context,
+    ty: Type,
+    rule: Rule,
+    shared_tail: bool,
+) -> Result<Vec<spirv::Member>> {
     let record = record(cx, ty).ok_or_else(|| cx.expected("a struct", ty))?;
     let placed = cx.types.layouts.of_struct(&cx.emitter, ty, rule)?;
     let mut ascending = placed.offsets.clone();
     ascending.sort_unstable();
     let place = |(field, &offset): (&Field, &u32)| {
-        let layout = Layout { rule, row_major: field.annotations.row_major };
+        let layout = Layout {
+            rule,
+            row_major: field.annotations.row_major,
+        };
         let end = offset + cx.types.layouts.extent(&cx.emitter, field.ty, layout)?.size;
         let next = ascending.get(ascending.partition_point(|&other| other <= offset));
-        let shared_tail = rule == Rule::Registers && next.map_or(shared_tail, |&next| next < end.next_multiple_of(16));
+        let shared_tail = rule == Rule::Registers
+            && next.map_or(shared_tail, |&next| next < end.next_multiple_of(16));
         let stored = with_tail(cx, field.ty, layout, shared_tail)?;
         let mut member = super::member(cx, field, stored)?;
         member.offset = Some(offset);
         describe_matrix(cx, &mut member, field.ty, layout)?;
         Ok(member)
     };
-    record.leaders().into_iter().zip(&placed.offsets).map(place).collect()
+    record
+        .leaders()
+        .into_iter()
+        .zip(&placed.offsets)
+        .map(place)
+        .collect()
 }
 
 /// Says how the matrices of `member`, which holds a `ty`, are laid out.
-pub fn describe_matrix(cx: &mut Context, member: &mut spirv::Member, ty: Type, layout: Layout) -> Result<()> {
+pub fn describe_matrix(
+    cx: &mut Context,
+    member: &mut spirv::Member,
+    ty: Type,
+    layout: Layout,
+) -> Result<()> {
     let parts = std::iter::successors(Some(member.ty), |&ty| spirv::element(cx, ty));
     if parts.into_iter().any(|ty| ty.is::<spirv::MatrixType>(cx)) {
         let matrix = innermost_element(cx, ty);
         let stride = cx.types.layouts.extent(&cx.emitter, matrix, layout)?.stride;
         member.decorations.push(Decoration::MatrixStride, &[stride]);
         // HLSL's rows are SPIR-V's columns.
-        member.decorations.push(if layout.row_major { Decoration::ColMajor } else { Decoration::RowMajor }, &[]);
+        member.decorations.push(
+            if layout.row_major {
+                Decoration::ColMajor
+            } else {
+                Decoration::RowMajor
+            },
+            &[],
+        );
     }
     Ok(())
 }
 
 /// `numeric` with `uint` in place of `bool`, as it is outside the shader.
 pub fn without_bools(numeric: Numeric) -> Numeric {
-    if numeric.scalar == Scalar::Bool { numeric.with_scalar(Scalar::UInt) } else { numeric }
+    if numeric.scalar == Scalar::Bool {
+        numeric.with_scalar(Scalar::UInt)
+    } else {
+        numeric
+    }
 }
 
 /// Whether a `numeric` is stored as an array of its columns.
@@ -112,7 +158,14 @@ pub enum Way {
 
 /// Converts `value`, of the HLSL type `ty`, between its two forms. `wanted` is the SPIR-V type of the
 /// other form. Without a layout, only `bool`s differ.
-pub fn convert(cx: &mut Context, value: Value, ty: Type, layout: Option<Layout>, way: Way, wanted: Type) -> Result<Value> {
+pub fn convert(
+    cx: &mut Context,
+    value: Value,
+    ty: Type,
+    layout: Option<Layout>,
+    way: Way,
+    wanted: Type,
+) -> Result<Value> {
     if cx.type_of(value) == wanted {
         return Ok(value);
     }
@@ -121,10 +174,14 @@ pub fn convert(cx: &mut Context, value: Value, ty: Type, layout: Option<Layout>,
         return Ok(convert_numeric(cx, value, numeric, transposed, way, wanted));
     }
     let parts: Vec<(Type, Option<Layout>)> = match (record(cx, ty), sequence(cx, ty)) {
-        (Some(record), _) => {
-            record.leaders().iter().map(|field| (field.ty, layout.map(|layout| layout.of_field(field)))).collect()
+        (Some(record), _) => record
+            .leaders()
+            .iter()
+            .map(|field| (field.ty, layout.map(|layout| layout.of_field(field))))
+            .collect(),
+        (_, Some((element, length))) => {
+            vec![(element, layout); crate::expressions::part_count(length)?]
         }
-        (_, Some((element, length))) => vec![(element, layout); crate::expressions::part_count(length)?],
         _ => return Err(cx.expected("a type that can be copied", ty)),
     };
     let mut converted = Values::new();
@@ -136,7 +193,14 @@ pub fn convert(cx: &mut Context, value: Value, ty: Type, layout: Option<Layout>,
     Ok(cx.construct(wanted, &converted))
 }
 
-fn convert_numeric(cx: &mut Context, mut value: Value, numeric: Numeric, transposed: bool, way: Way, wanted: Type) -> Value {
+fn convert_numeric(
+    cx: &mut Context,
+    mut value: Value,
+    numeric: Numeric,
+    transposed: bool,
+    way: Way,
+    wanted: Type,
+) -> Value {
     let raw = without_bools(numeric);
     let mut arranged = wanted;
     match way {
@@ -144,18 +208,29 @@ fn convert_numeric(cx: &mut Context, mut value: Value, numeric: Numeric, transpo
         Way::Load => arranged = cx.numeric_type(raw),
     }
     if let (true, Shape::Matrix(rows, columns)) = (transposed, numeric.shape) {
-        let (count, length) = if way == Way::Load { (rows, columns) } else { (columns, rows) };
+        let (count, length) = if way == Way::Load {
+            (rows, columns)
+        } else {
+            (columns, rows)
+        };
         let line_type = cx.vector_type(raw.scalar, length.into());
         let line = |line| {
-            let parts: Values = (0..length.into()).map(|other| build::extract(cx, value, &[other, line])).collect();
+            let parts: Values = (0..length.into())
+                .map(|other| build::extract(cx, value, &[other, line]))
+                .collect();
             cx.construct(line_type, &parts)
         };
         let lines: Values = (0..count.into()).map(line).collect();
         value = cx.construct(arranged, &lines);
     } else if cx.type_of(value) != arranged {
         let count = spirv::part_count(cx, arranged).unwrap_or(0);
-        let parts: SmallVec<[Value; 4]> = (0..count).map(|index| cx.extract(value, index)).collect();
+        let parts: SmallVec<[Value; 4]> =
+            (0..count).map(|index| cx.extract(value, index)).collect();
         value = cx.construct(arranged, &parts);
     }
-    if way == Way::Load { cx.convert(value, raw, numeric.scalar) } else { value }
+    if way == Way::Load {
+        cx.convert(value, raw, numeric.scalar)
+    } else {
+        value
+    }
 }

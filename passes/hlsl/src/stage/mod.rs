@@ -1,0 +1,186 @@
+//! Entry points and their interfaces.
+//!
+//! An entry point of Vulkan takes and returns nothing, so each gets a [wrapper] that moves values
+//! between stage variables and the source's function. [`signature`] flattens the parameters into
+//! varyings, [`variables`] declares those, and [`node`] reads and writes them as the structs that the
+//! source has.
+
+mod locations;
+mod mesh;
+mod modes;
+mod node;
+mod plan;
+mod semantics;
+mod signature;
+mod variables;
+mod wrapper;
+
+use std::rc::Rc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use shale_hlsl::{Environment, Export, Intrinsic, Stage};
+use shale_ir::builtin::SymbolRef;
+use shale_ir::{Diagnostic, Location, Name, Op, Result, Type};
+use shale_spirv::decorations::{self, Decorated};
+use shale_spirv::grammar::{Capability, Decoration, Enumeration, LinkageType, StorageClass};
+use shale_spirv::{Argument, Opcode, build, ops, types};
+
+pub use self::mesh::{mesh_output, read_mesh_output, write_mesh_output};
+pub use self::node::Node;
+pub use self::semantics::built_in_name;
+pub use self::wrapper::wrap;
+use crate::context::Context;
+use crate::emitter::GlobalVariable;
+
+/// The entry points that have been wrapped.
+#[derive(Default)]
+pub struct Stages {
+    entries: Vec<Entry>,
+    /// By the HLSL type of an output stream, the variables that it writes.
+    streams: FxHashMap<Type, Rc<Node>>,
+    /// By its HLSL type, where a task shader puts a payload that is not there already.
+    payloads: FxHashMap<Type, crate::places::Place>,
+}
+
+struct Entry {
+    stage: Stage,
+    name: Name,
+    group_size: Vec<u32>,
+    location: Location,
+    wrapper: Name,
+    /// Its own inputs and outputs.
+    variables: Vec<GlobalVariable>,
+    modes: Vec<modes::Mode>,
+}
+
+/// Lowers `op` if `intrinsic` is one that works on the interface of a stage.
+pub fn lower_intrinsic(cx: &mut Context, op: Op, intrinsic: Intrinsic) -> Option<Result<()>> {
+    Some(match intrinsic {
+        Intrinsic::StreamAppend | Intrinsic::StreamRestartStrip => stream(cx, op),
+        Intrinsic::SetMeshOutputCounts => mesh::set_output_counts(cx, op),
+        Intrinsic::DispatchMesh => mesh::dispatch(cx, op),
+        _ => return None,
+    })
+}
+
+fn stream(cx: &mut Context, op: Op) -> Result<()> {
+    let operands = cx.operands(op);
+    let outputs = operands
+        .first()
+        .and_then(|&stream| cx.stages.streams.get(&cx.hlsl_type(stream)))
+        .cloned();
+    let outputs = outputs
+        .ok_or_else(|| Diagnostic::error("this stream is not a parameter of a geometry shader"))?;
+    let vertex = operands.get(1).map(|&vertex| cx.value(vertex));
+    vertex
+        .into_iter()
+        .try_for_each(|vertex| outputs.write(cx, None, vertex))?;
+    build::effect(
+        cx,
+        if vertex.is_some() {
+            Opcode::EmitVertex
+        } else {
+            Opcode::EndPrimitive
+        },
+        &[],
+        &[],
+    );
+    Ok(())
+}
+
+/// Marks the functions that the `hlsl.export`s among `ops` name. Vulkan links no modules, so there a
+/// library has only its entry points.
+pub fn export(cx: &mut Context, ops: &[Op]) -> Result<()> {
+    let exports: Vec<_> = ops.iter().filter_map(|&op| cx.get::<Export>(op)).collect();
+    if cx.target.options.environment != Environment::Universal15 {
+        let message = "a module for Vulkan needs an entry point; to link functions, use -fspv-target-env=universal1.5";
+        let place = exports.first().and_then(|export| cx.place(export.op));
+        return if cx.target.stages.is_empty() {
+            Err(Diagnostic::error(message).at(place))
+        } else {
+            Ok(())
+        };
+    }
+    let exported: FxHashSet<Name> = exports.iter().map(|export| export.function.0).collect();
+    for function in ops
+        .iter()
+        .filter_map(|&op| cx.get::<shale_flow::Func>(op))
+        .collect::<Vec<_>>()
+    {
+        if exported.contains(&function.sym_name) {
+            let arguments = [
+                Argument::Text(function.name),
+                Argument::Word(LinkageType::Export.word()),
+            ];
+            let linkage = Decorated {
+                decoration: Decoration::LinkageAttributes,
+                arguments: arguments.into_iter().collect(),
+            };
+            decorations::set(cx, function.op, &linkage);
+        }
+    }
+    if !exported.is_empty() || cx.target.stages.is_empty() {
+        cx.module.require(Capability::Linkage);
+    }
+    Ok(())
+}
+
+/// Declares the entry points, now that all variables are known.
+///
+/// Each lists its own variables and all that belong to no stage. Legalization drops from the list
+/// those that it does not use.
+pub fn finish(cx: &mut Context) -> Result<()> {
+    let entries = std::mem::take(&mut cx.stages.entries);
+    let owned: FxHashSet<GlobalVariable> = entries
+        .iter()
+        .flat_map(|entry| &entry.variables)
+        .copied()
+        .collect();
+    // Before SPIR-V 1.4 an interface has only inputs and outputs.
+    let is_listed = |cx: &Context, variable: &GlobalVariable| {
+        cx.target.has_spirv(4)
+            || matches!(
+                types::storage_class(cx, variable.pointer),
+                Some(StorageClass::Input | StorageClass::Output)
+            )
+    };
+    let is_shared = |variable: &GlobalVariable| {
+        !owned.contains(variable) || cx.module.shared_inputs.contains(variable)
+    };
+    let shared: Vec<GlobalVariable> = cx
+        .module
+        .variables
+        .iter()
+        .copied()
+        .filter(is_shared)
+        .collect();
+    for entry in entries {
+        let mut listed = FxHashSet::default();
+        let variables = entry
+            .variables
+            .iter()
+            .chain(&shared)
+            .filter(|variable| is_listed(cx, variable) && listed.insert(variable.symbol));
+        let interface = variables
+            .map(|variable| SymbolRef(variable.symbol))
+            .collect();
+        let name = match cx.target.options.entry_point_name.clone() {
+            Some(name) if cx.target.stages.len() == 1 => cx.name(&name),
+            _ => entry.name,
+        };
+        cx.emitter.go_to_end(cx.module.body);
+        cx.location = entry.location;
+        let model = modes::execution_model(cx, entry.stage);
+        ops::EntryPoint::build(
+            &mut cx.emitter,
+            model,
+            SymbolRef(entry.wrapper),
+            name,
+            interface,
+            false,
+        );
+        modes::declare(cx, &entry)
+            .map_err(|error| crate::types::or_at(error, entry.location, cx))?;
+    }
+    Ok(())
+}

@@ -1,0 +1,301 @@
+//! From the attributes of an entry point to its execution model and modes.
+
+use shale_hlsl::{EntryPoint, ResourceKind, Role, Stage, StageAttributes};
+use shale_ir::{Diagnostic, Ir, Name, Result};
+use shale_spirv::Arguments;
+use shale_spirv::grammar::ExecutionMode::{self, *};
+use shale_spirv::grammar::{BuiltIn, Capability, ExecutionModel};
+
+use super::Entry;
+use super::signature::Varying;
+use crate::context::Context;
+use crate::module::{enumerant, execution_mode};
+
+/// An execution mode and its numbers.
+pub type Mode = (ExecutionMode, Vec<u32>);
+
+/// The attributes of a pixel shader that take no arguments.
+const FLAGS: &[(&str, ExecutionMode)] = &[
+    ("earlydepthstencil", EarlyFragmentTests),
+    ("post_depth_coverage", PostDepthCoverage),
+    ("post_depth_coverage", EarlyFragmentTests),
+    ("early_and_late_tests", EarlyAndLateFragmentTestsAMD),
+    ("depth_unchanged", DepthUnchanged),
+    ("stencil_ref_unchanged_front", StencilRefUnchangedFrontAMD),
+    ("stencil_ref_greater_equal_front", StencilRefGreaterFrontAMD),
+    ("stencil_ref_less_equal_front", StencilRefLessFrontAMD),
+    ("stencil_ref_unchanged_back", StencilRefUnchangedBackAMD),
+    ("stencil_ref_greater_equal_back", StencilRefGreaterBackAMD),
+    ("stencil_ref_less_equal_back", StencilRefLessBackAMD),
+    ("waveopsincludehelperlanes", MaximallyReconvergesKHR),
+    ("waveopsincludehelperlanes", RequireFullQuadsKHR),
+];
+
+/// The values that an attribute may have, each with its mode if it has one.
+type Choices = [(&'static str, Option<ExecutionMode>)];
+
+const DOMAINS: &Choices = &[
+    ("tri", Some(Triangles)),
+    ("quad", Some(Quads)),
+    ("isoline", Some(Isolines)),
+];
+const PARTITIONINGS: &Choices = &[
+    ("integer", Some(SpacingEqual)),
+    ("fractional_even", Some(SpacingFractionalEven)),
+    ("fractional_odd", Some(SpacingFractionalOdd)),
+];
+const TESSELLATED_TOPOLOGIES: &Choices = &[
+    ("point", Some(PointMode)),
+    ("line", None),
+    ("triangle_cw", Some(VertexOrderCw)),
+    ("triangle_ccw", Some(VertexOrderCcw)),
+];
+/// In the order of the number of corners.
+const MESH_TOPOLOGIES: &Choices = &[
+    ("point", Some(OutputPoints)),
+    ("line", Some(OutputLinesEXT)),
+    ("triangle", Some(OutputTrianglesEXT)),
+];
+
+/// The execution model of `stage`.
+pub fn execution_model(cx: &Context, stage: Stage) -> ExecutionModel {
+    let is_nv = cx.target.has_nv_mesh_shading();
+    match stage {
+        Stage::Vertex => ExecutionModel::Vertex,
+        Stage::Hull => ExecutionModel::TessellationControl,
+        Stage::Domain => ExecutionModel::TessellationEvaluation,
+        Stage::Geometry => ExecutionModel::Geometry,
+        Stage::Pixel => ExecutionModel::Fragment,
+        Stage::Compute => ExecutionModel::GLCompute,
+        Stage::Amplification if is_nv => ExecutionModel::TaskNV,
+        Stage::Amplification => ExecutionModel::TaskEXT,
+        Stage::Mesh if is_nv => ExecutionModel::MeshNV,
+        Stage::Mesh => ExecutionModel::MeshEXT,
+        Stage::RayGeneration => ExecutionModel::RayGenerationKHR,
+        Stage::Intersection => ExecutionModel::IntersectionKHR,
+        Stage::AnyHit => ExecutionModel::AnyHitKHR,
+        Stage::ClosestHit => ExecutionModel::ClosestHitKHR,
+        Stage::Miss => ExecutionModel::MissKHR,
+        Stage::Callable => ExecutionModel::CallableKHR,
+    }
+}
+
+/// Declares which of two extensions brings `stage`, since its instructions do not say.
+pub fn require_stage(cx: &mut Context, stage: Stage) -> Result<()> {
+    let (capability, extension) = match stage {
+        Stage::Amplification | Stage::Mesh if cx.target.has_nv_mesh_shading() => {
+            (Capability::MeshShadingNV, "SPV_NV_mesh_shader")
+        }
+        Stage::Amplification | Stage::Mesh => (Capability::MeshShadingEXT, "SPV_EXT_mesh_shader"),
+        _ if !stage.is_ray_tracing() => return Ok(()),
+        _ if cx.target.has_nv_ray_tracing() => (Capability::RayTracingNV, "SPV_NV_ray_tracing"),
+        _ => {
+            cx.target.require_spirv(4, "ray tracing")?;
+            (Capability::RayTracingKHR, "SPV_KHR_ray_tracing")
+        }
+    };
+    cx.target.require_allowed(extension, "this stage")?;
+    cx.module.require(capability);
+    cx.module.require_extension(&mut cx.emitter, extension);
+    Ok(())
+}
+
+fn missing(attribute: &str) -> Diagnostic {
+    Diagnostic::error(format!("this stage needs the attribute '{attribute}'"))
+}
+
+/// The position in `choices` of the `value` of `attribute`.
+fn choose(ir: &Ir, attribute: &str, value: Option<Name>, choices: &Choices) -> Result<usize> {
+    let value = ir.text(value.ok_or_else(|| missing(attribute))?);
+    choices
+        .iter()
+        .position(|choice| choice.0 == value)
+        .ok_or_else(|| {
+            let names: Vec<_> = choices.iter().map(|choice| choice.0).collect();
+            Diagnostic::error(format!(
+                "Vulkan has no {attribute} '{value}'; it has {}",
+                names.join(", ")
+            ))
+        })
+}
+
+/// How many vertices each primitive of a mesh shader has.
+pub fn corners(ir: &Ir, attributes: &StageAttributes) -> Result<u32> {
+    choose(
+        ir,
+        "outputtopology",
+        attributes.outputtopology,
+        MESH_TOPOLOGIES,
+    )
+    .map(|position| position as u32 + 1)
+}
+
+/// The mode of a geometry shader whose input has this `role`, and how many vertices it has.
+pub fn input_primitive(role: Role) -> Option<(ExecutionMode, u32)> {
+    Some(match role {
+        Role::Point => (InputPoints, 1),
+        Role::Line => (InputLines, 2),
+        Role::Triangle => (Triangles, 3),
+        Role::LineAdjacency => (InputLinesAdjacency, 4),
+        Role::TriangleAdjacency => (InputTrianglesAdjacency, 6),
+        _ => return None,
+    })
+}
+
+/// The mode of a geometry shader that writes to a stream of `kind`.
+pub fn output_primitive(kind: ResourceKind) -> ExecutionMode {
+    match kind {
+        ResourceKind::PointStream => OutputPoints,
+        ResourceKind::LineStream => OutputLineStrip,
+        _ => OutputTriangleStrip,
+    }
+}
+
+/// The modes that the attributes of `entry` and its `varyings` ask for.
+pub fn of_entry(cx: &Context, entry: &EntryPoint, varyings: &[Varying]) -> Result<Vec<Mode>> {
+    let (attributes, mut modes) = (&entry.attributes, Vec::new());
+    let chosen = |attribute, value, choices: &Choices| {
+        choose(cx, attribute, value, choices)
+            .map(|position| choices[position].1.map(|mode| (mode, vec![])))
+    };
+    let count = |attribute, value: Option<u32>| {
+        value
+            .map(|count| vec![count])
+            .ok_or_else(|| missing(attribute))
+    };
+    match entry.stage {
+        Stage::Pixel => modes.extend(
+            of_pixel_shader(cx, attributes, varyings)
+                .into_iter()
+                .map(|mode| (mode, vec![])),
+        ),
+        Stage::Domain => modes.extend(chosen("domain", attributes.domain, DOMAINS)?),
+        Stage::Hull => {
+            // The domain shader may be the one to give these.
+            for (attribute, value, choices) in [
+                ("domain", attributes.domain, DOMAINS),
+                ("partitioning", attributes.partitioning, PARTITIONINGS),
+                (
+                    "outputtopology",
+                    attributes.outputtopology,
+                    TESSELLATED_TOPOLOGIES,
+                ),
+            ] {
+                modes.extend(
+                    value
+                        .map(|_| chosen(attribute, value, choices))
+                        .transpose()?
+                        .flatten(),
+                );
+            }
+            modes.push((
+                OutputVertices,
+                count("outputcontrolpoints", attributes.outputcontrolpoints)?,
+            ));
+        }
+        Stage::Geometry => {
+            modes.push((
+                OutputVertices,
+                count("maxvertexcount", attributes.maxvertexcount)?,
+            ));
+            modes.push((Invocations, vec![attributes.instance.unwrap_or(1)]));
+        }
+        Stage::Mesh => modes.extend(chosen(
+            "outputtopology",
+            attributes.outputtopology,
+            MESH_TOPOLOGIES,
+        )?),
+        _ => {}
+    }
+    if entry.stage.has_thread_groups() {
+        let is_sound = attributes.numthreads.len() == 3 && !attributes.numthreads.contains(&0);
+        modes.push((
+            LocalSize,
+            is_sound
+                .then(|| attributes.numthreads.clone())
+                .ok_or_else(|| missing("numthreads"))?,
+        ));
+    }
+    modes.extend(
+        cx.target
+            .options
+            .maximal_reconvergence
+            .then_some((MaximallyReconvergesKHR, vec![])),
+    );
+    modes.extend(
+        cx.target
+            .options
+            .ieee_strict
+            .then(|| (SignedZeroInfNanPreserve, vec![32])),
+    );
+    for &word in &attributes.execution_modes {
+        modes.push((enumerant(word, "execution mode")?, vec![]));
+    }
+    Ok(modes)
+}
+
+fn of_pixel_shader(
+    cx: &Context,
+    attributes: &StageAttributes,
+    varyings: &[Varying],
+) -> Vec<ExecutionMode> {
+    let has = |built_in| varyings.iter().any(|varying| varying.is(built_in));
+    let has_semantic = |name| varyings.iter().any(|varying| varying.semantic.is(name));
+    let interlock = match () {
+        () if has(BuiltIn::ShadingRateKHR) => ShadingRateInterlockOrderedEXT,
+        () if has(BuiltIn::SampleId) => SampleInterlockOrderedEXT,
+        () => PixelInterlockOrderedEXT,
+    };
+    let implied = [
+        (OriginUpperLeft, true),
+        (DepthReplacing, has(BuiltIn::FragDepth)),
+        (DepthGreater, has_semantic("DepthGreaterEqual")),
+        (DepthLess, has_semantic("DepthLessEqual")),
+        (StencilRefReplacingEXT, has(BuiltIn::FragStencilRefEXT)),
+        (interlock, cx.target.uses_ordered_views),
+    ];
+    let flagged = FLAGS
+        .iter()
+        .filter(|row| attributes.flags.iter().any(|&flag| cx.text(flag) == row.0));
+    implied
+        .into_iter()
+        .filter(|row| row.1)
+        .map(|row| row.0)
+        .chain(flagged.map(|row| row.1))
+        .collect()
+}
+
+/// How the threads of a group of `size` form the quads that derivatives are taken in.
+fn derivative_group(size: &[u32]) -> Result<ExecutionMode> {
+    match *size {
+        [x, y, _] if x % 2 == 0 && y % 2 == 0 => Ok(DerivativeGroupQuadsKHR),
+        [x, 1, 1] if x % 4 == 0 => Ok(DerivativeGroupLinearKHR),
+        _ => Err(Diagnostic::error(
+            "derivatives need 'numthreads' to be even in x and y, or a multiple of 4 in x alone",
+        )),
+    }
+}
+
+/// Writes the modes of `entry`, and those that the code asks of every entry point, each once.
+pub(super) fn declare(cx: &mut Context, entry: &Entry) -> Result<()> {
+    let mut modes: Vec<(ExecutionMode, Arguments)> = entry
+        .modes
+        .iter()
+        .map(|(mode, words)| (*mode, Arguments::words(words)))
+        .collect();
+    modes.extend(cx.module.modes.iter().cloned());
+    if cx.module.uses_derivatives && entry.stage.has_thread_groups() {
+        let extensions = [
+            "SPV_KHR_compute_shader_derivatives",
+            "SPV_NV_compute_shader_derivatives",
+        ];
+        crate::intrinsics::require_either(cx, extensions, "a derivative outside a pixel shader")?;
+        modes.push((derivative_group(&entry.group_size)?, Arguments::default()));
+    }
+    for (position, mode) in modes.iter().enumerate() {
+        if !modes[..position].contains(mode) {
+            execution_mode(cx, entry.wrapper, mode.0, mode.1.clone())?;
+        }
+    }
+    Ok(())
+}
