@@ -31,6 +31,8 @@ pub struct Target {
     pub uses_ordered_views: bool,
     /// Whether the program has a `RayQuery` whose methods it calls.
     pub uses_ray_queries: bool,
+    /// Whether the program calls `GetAttributeAtVertex`.
+    pub reads_vertices: bool,
     /// The `groupshared` variables that are given to `DispatchMesh`.
     pub task_payloads: Vec<Name>,
 }
@@ -54,6 +56,7 @@ impl Target {
             uses_counters: false,
             uses_ordered_views: false,
             uses_ray_queries: false,
+            reads_vertices: false,
             task_payloads: Vec::new(),
         };
         ir.walk(root).for_each(|op| target.survey(ir, op));
@@ -69,6 +72,7 @@ impl Target {
             self.uses_ordered_views |= access == Some(Access::RasterizerOrdered);
         } else if let Some(intrinsic) = Intrinsic::of(ir, op) {
             self.uses_counters |= uses_counter(intrinsic);
+            self.reads_vertices |= intrinsic == Intrinsic::GetAttributeAtVertex;
             self.uses_ray_queries |= intrinsic.family() == Family::RayQuery;
             if intrinsic == Intrinsic::DispatchMesh {
                 let payload = ir

@@ -7,7 +7,7 @@ use shale_hlsl::{Intrinsic, RefType, SpirvInstruction, SpirvType, SpirvTypeOpera
 use shale_ir::builtin::TypeAttr;
 use shale_ir::{Diagnostic, Ir, Op, Result, Type, Value, Values};
 use shale_spirv::constants::{self, ImportAttr};
-use shale_spirv::grammar::{Category, Class, ExecutionMode, Kind, Set, Walker};
+use shale_spirv::grammar::{Category, ExecutionMode, Kind, Set, Walker};
 use shale_spirv::{Argument, Arguments, Form, Literals, Opcode, build, types};
 
 use super::Call;
@@ -191,7 +191,7 @@ pub fn inline_type(cx: &mut Context, inline: &SpirvType) -> Result<Type> {
         .require_all(&mut cx.emitter, &inline.requirements)?;
     let opcode = Opcode::from_number(Set::Core, inline.opcode)
         .filter(|opcode| opcode.info().name().starts_with("OpType"));
-    let opcode = opcode.filter(|opcode| opcode.info().class != Class::Miscellaneous);
+
     let opcode = opcode.ok_or_else(|| {
         Diagnostic::error(format!(
             "SPIR-V has no type with the opcode {}",
@@ -203,16 +203,11 @@ pub fn inline_type(cx: &mut Context, inline: &SpirvType) -> Result<Type> {
         .iter()
         .map(|&operand| type_argument(cx, operand))
         .collect::<Result<Arguments>>()?;
-    let declared = arguments
-        .fit(opcode.walker())
-        .then(|| types::declared(cx, opcode, arguments, Default::default()).ok())
-        .flatten();
-    declared.ok_or_else(|| {
-        Diagnostic::error(format!(
-            "'{}' does not take these operands",
-            opcode.info().name()
-        ))
-    })
+    let error = |rule: &str| Diagnostic::error(format!("'{}' {rule}", opcode.info().name()));
+    if !arguments.fit(opcode.walker()) {
+        return Err(error("does not take these operands"));
+    }
+    types::declared(cx, opcode, arguments, Default::default()).map_err(|rule| error(&rule))
 }
 
 fn type_argument(cx: &mut Context, operand: SpirvTypeOperand) -> Result<Argument> {

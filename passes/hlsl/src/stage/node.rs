@@ -47,6 +47,8 @@ pub enum Adjustment {
     HelperQuery,
     /// The variable is one flat array, with this many elements for each primitive.
     Flattened(u32),
+    /// The variable has the value of each vertex of the triangle, and the first one counts.
+    FirstVertex,
 }
 
 impl Node {
@@ -169,6 +171,8 @@ impl Leaf {
 
     /// The variable, or the part of it for `vertex`.
     pub fn memory(&self, vertex: Option<Index>) -> Memory {
+        let vertex =
+            vertex.or((self.adjustment == Adjustment::FirstVertex).then_some(Index::Constant(0)));
         Memory::new(Base::Global(self.variable), None)
             .step(vertex)
             .step(self.member.map(Index::Constant))

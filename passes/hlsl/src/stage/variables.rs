@@ -98,7 +98,14 @@ fn located_leaf(cx: &mut Context, varying: &Varying, start: Option<Start>) -> Re
     } else {
         external_type(cx, varying.ty)?
     };
-    let ty = arrayed(cx, varying, ty);
+    let per_vertex = cx.target.reads_vertices
+        && varying.point == Point::PixelIn
+        && varying.annotations.nointerpolation;
+    let ty = if per_vertex {
+        spirv::array(cx, ty, 3, None)
+    } else {
+        arrayed(cx, varying, ty)
+    };
     let variable = cx
         .module
         .variable(&mut cx.emitter, &name, ty, storage(varying));
@@ -123,7 +130,14 @@ fn located_leaf(cx: &mut Context, varying: &Varying, start: Option<Start>) -> Re
     if types::is_relaxed(cx, varying.ty) {
         decorate(cx, variable.op, Decoration::RelaxedPrecision, &[]);
     }
-    Ok(Leaf::new(varying.ty, variable))
+    if !per_vertex {
+        return Ok(Leaf::new(varying.ty, variable));
+    }
+    decorate(cx, variable.op, Decoration::PerVertexKHR, &[]);
+    Ok(Leaf {
+        adjustment: Adjustment::FirstVertex,
+        ..Leaf::new(varying.ty, variable)
+    })
 }
 
 /// How many numbers `varying` has, and of what type, if it is a number or an array of them.
