@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
+use shale_ir::builtin::Module;
 use shale_ir::pass::{Catalog, NamedPipeline, PassInfo};
-use shale_ir::{DialectInfo, Ir, Op, Result};
+use shale_ir::{Builder, DialectInfo, InsertionPoint, Ir, Op, Result};
 
 /// Turns a file of an outside format into IR.
 pub struct Reader {
@@ -15,7 +16,7 @@ pub struct Reader {
     pub extensions: &'static [&'static str],
     /// The first bytes of the files that it reads without being asked.
     pub signatures: &'static [&'static [u8]],
-    /// Reads the content of the file that has this name, and returns the module.
+    /// Reads the content of the file that has this name, and returns its module, verified.
     pub read: fn(&mut Ir, &str, &[u8]) -> Result<Op>,
 }
 
@@ -113,4 +114,18 @@ pub(crate) fn has_extension(name: &str, extensions: &[&str]) -> bool {
     extensions
         .iter()
         .any(|known| extension.eq_ignore_ascii_case(known))
+}
+
+/// `op` if it is a `builtin.module`, or else a new one around it.
+pub(crate) fn wrap(ir: &mut Ir, op: Op) -> Op {
+    if ir.is::<Module>(op) {
+        return op;
+    }
+    let location = ir.location(op);
+    let (module, body) = Module::create(&mut Builder {
+        location,
+        ..Builder::new(ir)
+    });
+    ir.move_op(op, InsertionPoint::End(body));
+    module
 }

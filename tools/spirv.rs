@@ -1,4 +1,7 @@
-//! The rows that read and write SPIR-V.
+//! SPIR-V: its dialect, its binaries and its assembly.
+
+pub use shale_spirv::*;
+pub use shale_translate_spirv::{assemble, deserialize, disassemble, serialize, to_bytes};
 
 use shale_ir::{Ir, Op, Result};
 use shale_translate_spirv as spirv;
@@ -19,6 +22,13 @@ pub(crate) static WRITER: Writer = Writer {
     summary: "Write a SPIR-V binary",
     extensions: &["spv"],
     write: |ir, module| spirv::serialize(ir, module).map(|words| spirv::to_bytes(&words)),
+};
+
+pub(crate) static ASSEMBLY_WRITER: Writer = Writer {
+    flag: "export-spirv-text",
+    summary: "Write SPIR-V assembly",
+    extensions: &["spvasm"],
+    write: |ir, module| Ok(disassemble("<module>", &(WRITER.write)(ir, module)?)?.into_bytes()),
 };
 
 fn read(ir: &mut Ir, name: &str, content: &[u8]) -> Result<Op> {

@@ -2,13 +2,25 @@
 
 use crate::{Registry, spirv};
 
+/// Each adds the rows of one Cargo feature.
+const FEATURES: &[fn(Registry) -> Registry] = &[
+    #[cfg(feature = "hlsl")]
+    crate::hlsl::register,
+];
+
 impl Registry {
     /// All that shale itself has, as far as its Cargo features go.
     pub fn standard() -> Self {
-        Self::default()
+        let common = Self::default()
             .dialect(&shale_ir::builtin::DIALECT)
             .dialect(&shale_spirv::DIALECT)
+            .dialect(&shale_flow::DIALECT)
+            .passes(shale_passes::PASSES).passes(shale_passes_flow::PASSES)
             .reader(&spirv::READER)
             .writer(&spirv::WRITER)
+            .writer(&spirv::ASSEMBLY_WRITER);
+        FEATURES
+            .iter()
+            .fold(common, |registry, register| register(registry))
     }
 }

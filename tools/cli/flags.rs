@@ -201,6 +201,10 @@ impl<'a> Arguments<'a> {
         }
     }
 
+    pub fn remaining(&self) -> &'a [String] {
+        self.rest
+    }
+
     /// Reads all arguments, and returns those that name inputs. `take_flag` is asked about each
     /// flag, and says whether it took it.
     pub fn read(

@@ -3,6 +3,8 @@
 //! A crate with dialects or passes of its own gets a program with all of shale's commands and flags
 //! by handing its [`Registry`] to [`main`].
 
+mod build;
+mod compile;
 mod completions;
 mod doc;
 mod expected;
@@ -41,15 +43,14 @@ struct Command {
 }
 
 const COMMANDS: &[Command] = &[
+    compile::COMMAND,
+    build::COMMAND,
     translate::COMMAND,
     opt::COMMAND,
     validate::COMMAND,
     doc::COMMAND,
     completions::COMMAND,
 ];
-
-/// The names under which the program stands in for another, as `compile`.
-const LINK_NAMES: &[&str] = &["dxc", "clspv"];
 
 /// Why a command stopped early.
 enum Failure {
@@ -72,10 +73,34 @@ impl From<Diagnostic> for Failure {
     }
 }
 
+impl Failure {
+    /// What there is left to say about it.
+    fn into_diagnostic(self, command: Option<&Command>, registry: &Registry) -> Option<Diagnostic> {
+        match self {
+            Self::Refused(diagnostic) | Self::Misused(diagnostic) => Some(diagnostic),
+            Self::Usage(message) => Some(Diagnostic::error(message)),
+            Self::UnknownFlag(flag) => {
+                let sections = command
+                    .map(|command| command.all_sections(registry))
+                    .unwrap_or_default();
+                let name = flag.split('=').next().unwrap_or_default();
+                Some(Diagnostic::error(spelling::unknown(
+                    "flag",
+                    name,
+                    sections.iter().flat_map(Section::names),
+                )))
+            }
+            Self::Reported | Self::Help | Self::Version => None,
+        }
+    }
+}
+
 /// What every command has at hand.
 struct Session<'a> {
     /// The name that the program was run by.
     program: &'a str,
+    /// The compiler whose name it is linked under.
+    stands_in_for: Option<&'a str>,
     registry: &'a Registry,
     reporter: Reporter,
 }
@@ -98,12 +123,13 @@ pub fn main(registry: &Registry) -> ExitCode {
         .unwrap_or("shale");
     let mut session = Session {
         program,
+        stands_in_for: None,
         registry,
         reporter: Reporter::default(),
     };
-    let is_link = LINK_NAMES
+    let is_link = compile::DRIVERS
         .iter()
-        .any(|name| name.eq_ignore_ascii_case(program));
+        .any(|driver| driver.program.eq_ignore_ascii_case(program));
     let implied = is_link.then(|| "compile".into());
     let arguments: Result<Vec<_>, _> = implied
         .into_iter()
@@ -112,6 +138,10 @@ pub fn main(registry: &Registry) -> ExitCode {
         .collect();
     let arguments =
         arguments.map_err(|word| Failure::Usage(format!("the argument {word:?} is not UTF-8")));
+    if is_link {
+        session.stands_in_for = Some(program);
+        session.program = "shale";
+    }
     let mut command = None;
     let outcome = arguments
         .and_then(response_files::expand)
@@ -150,6 +180,14 @@ impl Command {
 }
 
 impl Session<'_> {
+    /// A session for one compile of many.
+    fn fork(&self) -> Self {
+        Self {
+            reporter: self.reporter.fork(),
+            ..*self
+        }
+    }
+
     /// As [`Arguments::read`], with the flags that every command has.
     fn read_arguments<'a>(
         &mut self,
@@ -184,39 +222,29 @@ impl Session<'_> {
     /// Says why `command` stopped, and returns the exit code.
     fn conclude(&mut self, failure: Failure, command: Option<&Command>) -> u8 {
         let (program, registry) = (self.program, self.registry);
+        let status = if matches!(failure, Failure::Refused(_) | Failure::Reported) {
+            1
+        } else {
+            2
+        };
         let page = match (failure, command) {
-            (Failure::Reported, _) => return 1,
-            (Failure::Refused(diagnostic), _) => {
-                self.reporter.show(&diagnostic);
-                return 1;
-            }
-            (Failure::Usage(message), _) => {
-                return self.conclude(Failure::Misused(Diagnostic::error(message)), command);
-            }
-            (Failure::Misused(diagnostic), _) => {
-                let name = command
-                    .map(|command| format!(" {}", command.name))
-                    .unwrap_or_default();
-                let advice = Diagnostic::note(format!(
-                    "`{program}{name} --help` has the usage, with examples"
-                ));
-                self.reporter.show(&diagnostic.with_note(advice));
-                return 2;
-            }
-            (Failure::UnknownFlag(flag), _) => {
-                let sections = command
-                    .map(|command| command.all_sections(registry))
-                    .unwrap_or_default();
-                let message = spelling::unknown(
-                    "flag",
-                    flag.split('=').next().unwrap_or_default(),
-                    sections.iter().flat_map(Section::names),
-                );
-                return self.conclude(Failure::Usage(message), command);
-            }
             (Failure::Help, Some(command)) => help::page(program, command, registry),
             (Failure::Help, None) => help::overview(program),
             (Failure::Version, _) => format!("shale {}\n", env!("CARGO_PKG_VERSION")),
+            (failure, _) => {
+                if let Some(mut diagnostic) = failure.into_diagnostic(command, registry) {
+                    let name =
+                        command.map_or(String::new(), |command| format!(" {}", command.name));
+                    let advice = || {
+                        Diagnostic::note(format!(
+                            "`{program}{name} --help` has the usage, with examples"
+                        ))
+                    };
+                    diagnostic.notes.extend((status == 2).then(advice));
+                    self.reporter.show(&diagnostic);
+                }
+                return status;
+            }
         };
         output::write("-", page).map_or_else(|error| self.conclude(error.into(), command), |()| 0)
     }

@@ -2,12 +2,12 @@
 
 use std::mem::ManuallyDrop;
 
-use shale_ir::builtin::Module;
 use shale_ir::text::{self, ParseOptions, PrintOptions};
-use shale_ir::{Builder, InsertionPoint, Ir, Op, Result};
+use shale_ir::{Ir, Op, Result};
 
 use super::flags::{Flag, switch};
 use super::input;
+use crate::registry::wrap;
 use crate::{Reader, Registry, Writer};
 
 /// How IR text is read and printed.
@@ -66,7 +66,7 @@ impl<'a> Source<'a> {
         }
     }
 
-    /// Reads it as a `builtin.module`. Text is verified; a reader checks its own input.
+    /// Reads it as a verified `builtin.module`.
     pub fn load(self, ir: &mut Ir, registry: &Registry, options: TextOptions) -> Result<Op> {
         let name = input::display_name(self.name);
         if let Some(reader) = self.reader {
@@ -81,34 +81,6 @@ impl<'a> Source<'a> {
         shale_ir::verify(ir, module)?;
         Ok(module)
     }
-
-    /// As [`Self::load`], and verifies whatever the format.
-    pub fn load_verified(
-        self,
-        ir: &mut Ir,
-        registry: &Registry,
-        options: TextOptions,
-    ) -> Result<Op> {
-        let module = self.load(ir, registry, options)?;
-        if self.reader.is_some() {
-            shale_ir::verify(ir, module)?;
-        }
-        Ok(module)
-    }
-}
-
-/// `op` if it is a `builtin.module`, or else a new one around it.
-pub(super) fn wrap(ir: &mut Ir, op: Op) -> Op {
-    if ir.is::<Module>(op) {
-        return op;
-    }
-    let location = ir.location(op);
-    let (module, body) = Module::create(&mut Builder {
-        location,
-        ..Builder::new(ir)
-    });
-    ir.move_op(op, InsertionPoint::End(body));
-    module
 }
 
 /// `module` as `writer` writes it, or else as text.

@@ -279,7 +279,7 @@ impl Job<'_> {
             ..
         } = *self.options;
         let (registry, name) = (session.registry, input::display_name(source.name));
-        let module = source.load_verified(ir, registry, text)?;
+        let module = source.load(ir, registry, text)?;
         if !self.pipeline.steps.is_empty() {
             let mut watch = observation.watch(session, name, text.print)?;
             let outcome = watch.run(&self.pipeline, ir, module, diagnostics);

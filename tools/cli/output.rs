@@ -74,6 +74,14 @@ impl Outputs {
         Ok(())
     }
 
+    /// The paths of those that are files.
+    pub fn file_names(&self) -> Vec<String> {
+        self.files
+            .iter()
+            .map(|file| file.target.to_string_lossy().into_owned())
+            .collect()
+    }
+
     pub fn commit(self) -> Result<()> {
         for (name, content) in self.streams {
             let written = match name.as_str() {

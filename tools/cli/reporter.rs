@@ -48,6 +48,15 @@ pub(crate) const FLAGS: &[Flag<Reporter>] = &[
 ];
 
 impl Reporter {
+    /// Another reporter with the same settings.
+    pub fn fork(&self) -> Self {
+        Self {
+            json: self.json,
+            color: self.color,
+            ..Self::default()
+        }
+    }
+
     /// Keeps standard input, which cannot be read again to draw its lines.
     pub fn remember_standard_input(&mut self, content: &[u8]) {
         self.standard_input = content.to_vec();

@@ -2,7 +2,7 @@
 
 use super::flags::{Arguments, Flag, Section, single_input, text};
 use super::module::{self, Source, TEXT_FLAGS, TextOptions};
-use super::{Command, Failure, Session, output};
+use super::{Command, Failure, Session, compile, output};
 use crate::Registry;
 
 pub(super) const COMMAND: Command = Command {
@@ -40,13 +40,32 @@ fn sections(registry: &Registry) -> Vec<Section> {
         .iter()
         .map(|writer| (writer.flag, writer.summary));
     vec![
-        Section::named("Translations", readers.chain(writers)),
+        Section::named(
+            "Translations",
+            compile::DRIVERS
+                .iter()
+                .map(|driver| driver.import)
+                .chain(readers)
+                .chain(writers),
+        ),
         Section::of("Output", OUTPUT_FLAGS),
         Section::of("IR text", TEXT_FLAGS),
     ]
 }
 
 fn run(session: &mut Session, arguments: Arguments) -> Result<(), Failure> {
+    let is_given = |flag| {
+        arguments
+            .remaining()
+            .iter()
+            .any(|word| word.starts_with('-') && word.trim_start_matches('-') == flag)
+    };
+    if let Some(driver) = compile::DRIVERS
+        .iter()
+        .find(|driver| is_given(driver.import.0))
+    {
+        return compile::run(session, arguments, Some(driver));
+    }
     let registry = session.registry;
     let (mut readers, mut writers) = (Vec::new(), Vec::new());
     let (mut output, mut text) = (None, TextOptions::default());

@@ -81,6 +81,6 @@ fn check(
 ) -> shale_ir::Result<Vec<Diagnostic>> {
     let content = session.read(name)?;
     let source = Source::detect(session.registry, name, &content);
-    source.load_verified(&mut Ir::new(), session.registry, text)?;
+    source.load(&mut Ir::new(), session.registry, text)?;
     Ok(Vec::new())
 }

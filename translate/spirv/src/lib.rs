@@ -18,12 +18,14 @@
 mod assembly;
 mod binary;
 mod deserialize;
+mod disassemble;
 mod serialize;
 
 use shale_ir::builtin::FloatType;
 use shale_ir::{Ir, Key, Op, Result};
 
 pub use binary::is_binary;
+pub use disassemble::disassemble;
 pub use serialize::serialize;
 
 use self::binary::Binary;

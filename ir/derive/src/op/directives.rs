@@ -23,8 +23,8 @@ pub fn syntax(model: &Model) -> Result<TokenStream> {
         all: format::flatten(&items),
     };
     let directives = format
-        .check_complete()
-        .and_then(|()| format.directives(&items));
+        .directives(&items)
+        .and_then(|directives| format.check_complete().map(|()| directives));
     let directives = directives.map_err(|message| Error::new(span, message))?;
     Ok(quote!(::shale_ir::Syntax::Format(#directives)))
 }
