@@ -9,7 +9,10 @@ use shale_translate_hlsl::{Compiled, Input};
 use crate::{Language, Registry};
 
 pub(crate) fn register(registry: Registry) -> Registry {
-    registry.dialect(&shale_hlsl::DIALECT).passes(shale_passes_hlsl::PASSES).pipelines(shale_passes_hlsl::PIPELINES)
+    registry
+        .dialect(&shale_hlsl::DIALECT)
+        .passes(shale_passes_hlsl::PASSES)
+        .pipelines(shale_passes_hlsl::PIPELINES)
 }
 
 impl Language for Options {
@@ -18,7 +21,11 @@ impl Language for Options {
     }
 
     fn finishing(&self) -> &'static str {
-        if self.vulkan.lines { "hlsl-emit-lines" } else { "" }
+        if self.vulkan.lines {
+            "hlsl-emit-lines"
+        } else {
+            ""
+        }
     }
 
     fn import(&self, ir: &mut Ir, input: Input, diagnostics: &mut Vec<Diagnostic>) -> Option<Op> {

@@ -15,7 +15,8 @@ impl Registry {
             .dialect(&shale_ir::builtin::DIALECT)
             .dialect(&shale_spirv::DIALECT)
             .dialect(&shale_flow::DIALECT)
-            .passes(shale_passes::PASSES).passes(shale_passes_flow::PASSES)
+            .passes(shale_passes::PASSES)
+            .passes(shale_passes_flow::PASSES)
             .reader(&spirv::READER)
             .writer(&spirv::WRITER)
             .writer(&spirv::ASSEMBLY_WRITER);
