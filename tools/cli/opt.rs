@@ -5,7 +5,8 @@ use shale_ir::{Diagnostic, Ir};
 
 use super::flags::{Arguments, Flag, Section, flag, push, single_input, switch};
 use super::module::{self, Source, TEXT_FLAGS, TextOptions};
-use super::observe::{self, Observation, reproducer};
+use super::observe::reproducer::{self, Reproducer};
+use super::observe::{self, Observation};
 use super::translate::OUTPUT_FLAGS;
 use super::{Command, Failure, Session, expected, graph, help, input, output};
 use crate::{Registry, Writer, reference};
@@ -151,6 +152,7 @@ fn run(session: &mut Session, arguments: Arguments) -> Result<(), Failure> {
     let content = session.read(name)?;
     let source = Source::detect(registry, name, &content);
     if options.run_reproducer {
+        options.text.allow_unregistered = true;
         let text = input::decode(&content);
         let recorded = reproducer::pipeline_in(&text).ok_or_else(|| {
             Diagnostic::error(format!("`{name}` is no reproducer: it names no pipeline"))
@@ -284,7 +286,7 @@ impl Job<'_> {
             let mut watch = observation.watch(session, name, text.print)?;
             let outcome = watch.run(&self.pipeline, ir, module, diagnostics);
             let outcome = outcome.and_then(|()| observation.verify_result(ir, module));
-            outcome.map_err(|error| self.with_reproducer(error, registry, source))?;
+            outcome.map_err(|error| self.with_reproducer(error, session, source))?;
         }
         match self.options.view_cfg {
             true => Ok(graph::control_flow(ir, module).into_bytes()),
@@ -297,7 +299,7 @@ impl Job<'_> {
     fn with_reproducer(
         &self,
         mut error: Diagnostic,
-        registry: &Registry,
+        session: &Session,
         source: Source,
     ) -> Diagnostic {
         let Options {
@@ -309,10 +311,10 @@ impl Job<'_> {
         } = *self.options;
         if !run_reproducer && !verify_diagnostics && observation.reproducer.is_none() {
             let mut ir = Ir::new();
-            let module = source.load(&mut ir, registry, text).ok();
-            error.notes.extend(
-                module.and_then(|module| reproducer::leave_temporary(&ir, module, &self.pipeline)),
-            );
+            let module = source.load(&mut ir, session.registry, text).ok();
+            error.notes.extend(module.and_then(|module| {
+                Reproducer::new(session.program, &ir, module, &self.pipeline).leave_temporary()
+            }));
         }
         error
     }

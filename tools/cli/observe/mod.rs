@@ -12,7 +12,7 @@ use shale_ir::{Diagnostic, Ir, Op, Result, spelling};
 
 use self::dump::{Dump, DumpOptions};
 use self::report::Report;
-use self::reproducer::Reproducer;
+use self::reproducer::{Reproducer, Standby};
 use self::totals::Totals;
 use super::flags::{Flag, Values, flag, ignored, set, switch, text};
 use super::reporter::Reporter;
@@ -157,6 +157,7 @@ impl Observation {
             Some(name) => Err(Failure::Usage(spelling::unknown("pass", name, known()))),
             None => Ok(Watch {
                 options: self,
+                program: session.program,
                 reporter: &mut session.reporter,
                 name,
                 print,
@@ -178,6 +179,7 @@ impl Observation {
 /// Runs pipelines, and shows what an [`Observation`] asks for.
 pub(super) struct Watch<'a> {
     options: &'a Observation,
+    program: &'a str,
     reporter: &'a mut Reporter,
     name: &'a str,
     print: PrintOptions,
@@ -202,10 +204,13 @@ impl Watch<'_> {
             .report
             .as_ref()
             .map(|_| Report::new(ir, module, print));
-        let mut reproducer = options
-            .reproducer
-            .as_ref()
-            .map(|file| Reproducer::new(file, options.local_reproducer, ir, module, pipeline));
+        let mut reproducer = options.reproducer.as_ref().map(|file| {
+            Standby::new(
+                Reproducer::new(self.program, ir, module, pipeline),
+                file,
+                options.local_reproducer,
+            )
+        });
         let watchers: [Option<&mut dyn Instrumentation>; _] = [
             dump.as_mut().map(|watcher| watcher as _),
             totals.as_mut().map(|watcher| watcher as _),
@@ -229,7 +234,7 @@ impl Watch<'_> {
             output::write(file, report.page(self.name, pipeline))?;
         }
         outcome.map_err(|mut error| {
-            error.notes.extend(reproducer.map(Reproducer::write));
+            error.notes.extend(reproducer.map(Standby::write));
             error
         })
     }

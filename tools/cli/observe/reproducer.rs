@@ -2,9 +2,9 @@
 
 use std::io::Write;
 use std::panic;
-use std::sync::{Arc, Mutex, PoisonError, Weak};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use shale_ir::pass::{Instrumentation, PassRun, Pipeline};
+use shale_ir::pass::{Instrumentation, PassRun, Pipeline, Step};
 use shale_ir::text::PrintOptions;
 use shale_ir::{Diagnostic, Ir, Op};
 
@@ -19,97 +19,106 @@ pub(in crate::cli) fn pipeline_in(text: &str) -> Option<&str> {
         .find_map(|line| line.strip_prefix(PIPELINE_LINE))
 }
 
-fn content(ir: &Ir, module: Op, pipeline: &str) -> String {
-    let module = snapshot(
-        ir,
-        module,
-        PrintOptions {
-            generic: false,
-            locations: true,
-        },
-    );
-    format!("// RUN: shale opt %s --run-reproducer\n{PIPELINE_LINE}{pipeline}\n{module}")
-}
-
-fn announce(file: &str) -> Diagnostic {
-    Diagnostic::note(format!(
-        "`shale opt --run-reproducer {file}` reproduces this"
-    ))
-}
-
-/// Leaves a reproducer among the system's temporary files, and returns the note that says where.
-pub(in crate::cli) fn leave_temporary(
-    ir: &Ir,
-    module: Op,
-    pipeline: &Pipeline,
-) -> Option<Diagnostic> {
-    let mut file = tempfile::Builder::new()
-        .prefix("shale-reproducer-")
-        .suffix(".mlir")
-        .tempfile()
-        .ok()?;
-    file.write_all(content(ir, module, &pipeline.to_string()).as_bytes())
-        .ok()?;
-    Some(announce(&file.keep().ok()?.1.to_string_lossy()))
-}
-
-/// Keeps a reproducer ready, so that even a panic can write it.
-pub(super) struct Reproducer {
-    ready: Arc<Ready>,
-    local: bool,
-}
-
-struct Ready {
-    file: String,
-    content: Mutex<String>,
-}
-
-impl Ready {
-    fn write(&self) -> Diagnostic {
-        let content = self.content.lock().unwrap_or_else(PoisonError::into_inner);
-        output::write(&self.file, content.as_str())
-            .map_or_else(|error| error, |()| announce(&self.file))
-    }
+/// What it takes to run a pipeline again.
+pub(in crate::cli) struct Reproducer {
+    /// The program that has its dialects and passes.
+    program: String,
+    text: String,
 }
 
 impl Reproducer {
-    pub fn new(file: &str, local: bool, ir: &Ir, module: Op, pipeline: &Pipeline) -> Self {
-        let content = Mutex::new(content(ir, module, &pipeline.to_string()));
-        let ready = Arc::new(Ready {
-            file: file.to_owned(),
-            content,
-        });
-        let (while_running, usual_hook): (Weak<Ready>, _) =
-            (Arc::downgrade(&ready), panic::take_hook());
+    pub fn new(program: &str, ir: &Ir, module: Op, pipeline: &Pipeline) -> Self {
+        let module = snapshot(
+            ir,
+            module,
+            PrintOptions {
+                generic: false,
+                locations: true,
+            },
+        );
+        let text = format!(
+            "// RUN: {program} opt %s --run-reproducer\n{PIPELINE_LINE}{pipeline}\n{module}"
+        );
+        Self {
+            program: program.to_owned(),
+            text,
+        }
+    }
+
+    /// Writes it to `file`, and returns the note that says so.
+    fn write(&self, file: &str) -> Diagnostic {
+        output::write(file, self.text.as_str()).map_or_else(|error| error, |()| self.announce(file))
+    }
+
+    /// Leaves it among the system's temporary files, and returns the note that says where.
+    pub fn leave_temporary(&self) -> Option<Diagnostic> {
+        let mut file = tempfile::Builder::new()
+            .prefix("shale-reproducer-")
+            .suffix(".mlir")
+            .tempfile()
+            .ok()?;
+        file.write_all(self.text.as_bytes()).ok()?;
+        Some(self.announce(&file.keep().ok()?.1.to_string_lossy()))
+    }
+
+    fn announce(&self, file: &str) -> Diagnostic {
+        Diagnostic::note(format!(
+            "`{} opt --run-reproducer {file}` reproduces this",
+            self.program
+        ))
+    }
+}
+
+/// Keeps a reproducer ready while passes run, so that even a panic can write it.
+pub(super) struct Standby {
+    ready: Arc<Mutex<Reproducer>>,
+    file: String,
+    /// Whether each pass gets a reproducer of its own.
+    local: bool,
+}
+
+fn lock(ready: &Mutex<Reproducer>) -> MutexGuard<'_, Reproducer> {
+    ready.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Standby {
+    pub fn new(reproducer: Reproducer, file: &str, local: bool) -> Self {
+        let ready = Arc::new(Mutex::new(reproducer));
+        let (while_running, target, usual_hook) =
+            (Arc::downgrade(&ready), file.to_owned(), panic::take_hook());
         panic::set_hook(Box::new(move |panic| {
             usual_hook(panic);
             if let Some(ready) = while_running.upgrade() {
-                eprintln!("{}", ready.write());
+                eprintln!("{}", lock(&ready).write(&target));
             }
         }));
-        Self { ready, local }
+        Self {
+            ready,
+            file: file.to_owned(),
+            local,
+        }
     }
 
     /// Writes the file, and returns the note that says so.
     pub fn write(self) -> Diagnostic {
-        self.ready.write()
+        lock(&self.ready).write(&self.file)
     }
 }
 
-impl Instrumentation for Reproducer {
+impl Instrumentation for Standby {
     fn before_pass(&mut self, run: PassRun) {
         if !self.local {
             return;
         }
-        let (ir, mut pipeline, mut module) = (run.ir, run.pass.to_string(), run.op);
+        let (ir, mut module) = (run.ir, run.op);
+        let mut steps = vec![Step::Pass(run.pass.clone())];
         for op in ir.ancestors(run.op) {
-            (pipeline, module) = (format!("{}({pipeline})", ir.op_name(op)), op);
+            (steps, module) = (
+                vec![Step::Nested(ir.op_name(op).to_owned(), Pipeline { steps })],
+                op,
+            );
         }
-        let content = content(ir, module, &pipeline);
-        *self
-            .ready
-            .content
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner) = content;
+        let program = lock(&self.ready).program.clone();
+        *lock(&self.ready) = Reproducer::new(&program, ir, module, &Pipeline { steps });
     }
 }
