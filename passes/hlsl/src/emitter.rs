@@ -40,6 +40,7 @@ pub struct Emitter<'ir> {
     entry: Option<Block>,
     constants: FxHashMap<Attribute, Value>,
     addresses: FxHashMap<Name, Value>,
+    copies: FxHashMap<Value, Value>,
 }
 
 impl<'ir> Emitter<'ir> {
@@ -50,6 +51,7 @@ impl<'ir> Emitter<'ir> {
             entry: None,
             constants: FxHashMap::default(),
             addresses: FxHashMap::default(),
+            copies: FxHashMap::default(),
         }
     }
 
@@ -164,6 +166,24 @@ impl<'ir> Emitter<'ir> {
         let pointer = build::variable(self, ty).result;
         build::store(self, pointer, value);
         pointer
+    }
+
+    /// A pointer to a variable that holds `value` and is never written again. It is filled once,
+    /// where `value` is defined, however often it is read.
+    pub fn read_only_copy(&mut self, value: Value) -> Value {
+        if let Some(&known) = self.copies.get(&value) {
+            return known;
+        }
+        let defined = match (self.definition(value), self.defining_block(value)) {
+            (Some(op), _) => InsertionPoint::after(self, op),
+            (None, Some(block)) => InsertionPoint::start(self, block),
+            (None, None) => self.point,
+        };
+        let here = std::mem::replace(&mut self.point, defined);
+        let copy = self.spill(value);
+        self.point = here;
+        self.copies.insert(value, copy);
+        copy
     }
 
     /// Part `index` of a composite.

@@ -81,7 +81,8 @@ fn references(ir: &Ir, symbols: &SymbolTable, op: Op) -> Result<()> {
         };
     let has_its_type =
         |symbol| ops::symbol_type(ir, symbol) == ir.result(op).map(|result| ir.type_of(result));
-    let is_function = |symbol| ir.is::<Func>(symbol);
+    // While a module is being lowered, its functions may still be of another dialect.
+    let is_function = |symbol| ir.has(symbol, shale_ir::Traits::FUNCTION);
     if let Some(address) = ir.get::<AddressOf>(op) {
         let is_right = |symbol| ir.is::<GlobalVariable>(symbol) && has_its_type(symbol);
         expect(address.variable, "a global variable of its type", &is_right)

@@ -26,7 +26,7 @@ pub fn read(cx: &mut Context, whole: Value, index: Index) -> Value {
         let scalar = ty.scalar(cx);
         return cx.emit(Opcode::VectorExtractDynamic, scalar, &[whole, index]);
     }
-    let copy = cx.spill(whole);
+    let copy = cx.read_only_copy(whole);
     let pointer = build::access_chain(cx, copy, &[index]);
     build::load(cx, pointer)
 }
