@@ -2,6 +2,8 @@
 
 use shale_hlsl::{Class, Numeric, Scalar, Shape};
 
+use shale_translate_cfamily::Symbol;
+
 use crate::Version;
 use crate::program::Program;
 use crate::ty::Ty;
@@ -121,6 +123,13 @@ impl<'a> Program<'a> {
             }
             (Ty::Pointer(from, _), Ty::Pointer(to, _)) => (from == to).then_some(RESHAPE),
             (Ty::Array(from, _), Ty::Array(to, None)) => (from == to).then_some(RESHAPE),
+            (Ty::Record(first), Ty::Record(second))
+                if [first, second]
+                    .iter()
+                    .any(|&it| self[it].name == Symbol::default()) =>
+            {
+                self.has_same_components(from, to).then_some(LAST_RESORT)
+            }
             (Ty::Array(..), Ty::Array(..)) => {
                 self.has_same_components(from, to).then_some(LAST_RESORT)
             }
@@ -155,7 +164,11 @@ impl<'a> Program<'a> {
 
     /// Whether a cast makes a `to` from the components of a `from`.
     pub fn casts(&self, from: Ty<'a>, to: Ty<'a>) -> bool {
-        let is_data = |ty: Ty<'a>| ty.numeric().is_some() || ty.is_aggregate();
+        let is_data = |ty: Ty<'a>| {
+            ty.numeric().is_some()
+                || ty.is_aggregate()
+                || matches!(ty, Ty::Pointer(..)) && to.is_aggregate()
+        };
         match (from, to) {
             _ if let Some((from, to)) = from.numeric().zip(to.numeric()) => {
                 shape_cost(from.shape, to.shape).is_some()
@@ -178,7 +191,8 @@ impl<'a> Program<'a> {
             _ if !is_data(from) || !is_data(to) => false,
             _ => {
                 let (given, wanted) = (self.content(from), self.content(to));
-                let spreads = given.components == 1 && !from.is_aggregate() && !wanted.has_objects;
+                let spreads =
+                    given.components == 1 && from.numeric().is_some() && !wanted.has_objects;
                 spreads
                     || given.components >= wanted.components
                         && self.components_fit(from, to, 0, wanted.components)

@@ -30,13 +30,13 @@ impl<'a> IrTypes<'a> {
             return known;
         }
         let translated = match ty {
-            Ty::Numeric(numeric) => ir.intern(numeric),
+            Ty::Numeric(numeric) => ir.intern(numeric.with_scalar(program.actual(numeric.scalar))),
             Ty::Enumeration(id, scalar) => {
                 let name = ir.name(&unit.symbols[program[id].name]);
                 ir.intern(EnumType {
                     name,
                     serial: id.0 as u32,
-                    underlying: Numeric::scalar(scalar),
+                    underlying: Numeric::scalar(program.actual(scalar)),
                 })
             }
             Ty::Record(record) => {
@@ -66,8 +66,11 @@ impl<'a> IrTypes<'a> {
                 ir.intern(BufferPointerType { pointee, alignment })
             }
             Ty::Spirv(ty, _) => ty,
+            Ty::DefinedSpirv(number) if let Some(&defined) = program.spirv_types.get(&number) => {
+                defined
+            }
             Ty::String => ir.intern(StringType {}),
-            Ty::Void | Ty::IntegralConstant(..) | Ty::HeapElement(_) => {
+            Ty::Void | Ty::DefinedSpirv(_) | Ty::IntegralConstant(..) | Ty::HeapElement(_) => {
                 return ir.intern(StringType {});
             }
         };

@@ -143,9 +143,14 @@ impl FromStr for Profile {
 const FIXED_MACROS: &str = "\
 #define __hlsl_dx_compiler 1
 #define __spirv__ 1
+#define __clang__ 1
+#define __has_attribute(name) 0
+#define __has_builtin(name) 0
+#define __has_extension(name) 0
+#define __has_feature(name) 0
 #define __DXC_VERSION_MAJOR 1
 #define __DXC_VERSION_MINOR 9
-#define __DXC_VERSION_RELEASE 0
+#define __DXC_VERSION_RELEASE 2607
 #define __DXC_VERSION_COMMITS 0
 #define __SHADER_STAGE_PIXEL 0
 #define __SHADER_STAGE_VERTEX 1

@@ -3,6 +3,7 @@
 use std::fmt::Write;
 use std::ops::{Index, IndexMut};
 
+use rustc_hash::FxHashMap;
 use shale_flow::Inlining;
 use shale_hlsl::{
     Annotations, Binding, Direction, Number, Requirements, Scalar, Stage, StageAttributes, Storage,
@@ -23,6 +24,10 @@ macro_rules! tables {
             $(pub $table: Vec<$item>,)*
             pub entry_points: Vec<EntryPoint>,
             pub exports: Vec<FunctionId>,
+            /// The types that calls of `vk::ext_type_def` functions define, by number.
+            pub spirv_types: FxHashMap<u32, shale_ir::Type>,
+            /// `-enable-16bit-types`.
+            pub native_16_bit_types: bool,
         }
 
         $(
@@ -193,7 +198,7 @@ impl Parameter<'_> {
 pub struct Definition<'a> {
     /// `this`, if there is one, then the parameters.
     pub parameters: &'a [&'a Local<'a>],
-    pub local_count: u32,
+
     pub body: Body<'a, Checked<'a>>,
     /// Each call that it makes.
     pub callees: &'a [(FunctionId, Point)],
@@ -226,6 +231,16 @@ pub struct Signature {
 }
 
 impl<'a> Program<'a> {
+    /// What `scalar` is computed as. With 16-bit types, a minimum precision differs from the type
+    /// of that width only for overloads.
+    pub fn actual(&self, scalar: Scalar) -> Scalar {
+        if self.native_16_bit_types && scalar.is_minimum_precision() {
+            Scalar::of(scalar.class(), 16)
+        } else {
+            scalar
+        }
+    }
+
     /// What `ty` is made of. A struct that is not complete has nothing.
     pub fn content(&self, ty: Ty<'a>) -> Content {
         let empty = Content {
@@ -240,7 +255,7 @@ impl<'a> Program<'a> {
             _ if let Some(numeric) = ty.numeric() => {
                 let (components, alignment) = (
                     numeric.shape.count().into(),
-                    u64::from(numeric.scalar.bits() / 8),
+                    u64::from(self.actual(numeric.scalar).bits() / 8),
                 );
                 Content {
                     components,
@@ -317,7 +332,7 @@ impl<'a> Program<'a> {
 
     /// The scalar of component number `index` of `ty`, unless that is an object.
     pub fn scalar(&self, ty: Ty<'a>, index: u64) -> Option<Scalar> {
-        Some(self.component(ty, index).numeric()?.scalar)
+        Some(self.actual(self.component(ty, index).numeric()?.scalar))
     }
 
     pub fn base_of(&self, record: RecordId) -> Option<RecordId> {
@@ -361,6 +376,7 @@ impl<'a> Program<'a> {
             Ty::Pointer(&pointee, _) => {
                 format!("vk::BufferPointer<{}>", self.spell(pointee, symbols))
             }
+            Ty::DefinedSpirv(number) => format!("vk::ext_type<{number}>"),
             Ty::Spirv(..) => "vk::SpirvType".to_owned(),
             Ty::IntegralConstant(..) => "vk::integral_constant".to_owned(),
             Ty::HeapElement(_) => "an element of a descriptor heap".to_owned(),

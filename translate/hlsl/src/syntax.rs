@@ -11,14 +11,21 @@ pub struct Hlsl;
 impl Language for Hlsl {
     type Name<'a> = &'a Path<'a>;
     type Type<'a> = &'a TypeName<'a>;
-    /// A type with modifiers that is called, as in `unsigned int(x)`.
-    type Expression<'a> = &'a TypeName<'a>;
+    type Expression<'a> = OwnExpression<'a>;
     type Statement<'a> = OwnStatement<'a>;
     type Attributes<'a> = &'a [Attribute<'a>];
 }
 
 pub type Expression<'a> = syntax::Operand<'a, Hlsl>;
 pub type Block<'a> = syntax::Block<'a, Hlsl>;
+
+#[derive(Clone, Copy)]
+pub enum OwnExpression<'a> {
+    /// A type with modifiers that is called, as in `unsigned int(x)`.
+    Type(&'a TypeName<'a>),
+    /// The `int x = y` of `if (int x = y)`.
+    Variable(&'a Declared<'a>),
+}
 
 #[derive(Clone, Copy)]
 pub enum OwnStatement<'a> {

@@ -22,6 +22,8 @@ pub enum Ty<'a> {
     Pointer(&'a Ty<'a>, u32),
     /// A type of inline SPIR-V, with its size.
     Spirv(shale_ir::Type, u32),
+    /// `vk::ext_type`, which a call anywhere in the program defines.
+    DefinedSpirv(u32),
     /// `vk::integral_constant`, and whether `vk::Literal` wraps it.
     IntegralConstant(Scalar, u64, bool),
     /// An element of a descriptor heap, until it is converted to a resource; or else, if `true`, to

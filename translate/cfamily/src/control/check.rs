@@ -189,10 +189,10 @@ impl<'a, E: Copy + 'a> Walk<'a, E> {
                     .iter()
                     .for_each(|inner| self.statement(checker, inner, labels.as_deref_mut()));
             }),
-            StatementKind::If(condition, then, otherwise) => {
+            StatementKind::If(condition, then, otherwise) => checker.scoped(|checker| {
                 let condition = checker.condition(condition);
-                self.branches(checker, point, hints, condition, [Some(then), otherwise])?;
-            }
+                self.branches(checker, point, hints, condition, [Some(then), otherwise])
+            })?,
             StatementKind::Loop(repeated) if checker.loop_variables_leak() => {
                 self.repetition(checker, point, hints, repeated)?
             }
@@ -200,7 +200,7 @@ impl<'a, E: Copy + 'a> Walk<'a, E> {
                 checker.scoped(|checker| self.repetition(checker, point, hints, repeated))?
             }
             StatementKind::Switch(selector, body) => {
-                self.switch(checker, point, hints, selector, body)?
+                checker.scoped(|checker| self.switch(checker, point, hints, selector, body))?
             }
             StatementKind::Label(value) => match labels {
                 Some(labels) => self.label(checker, point, value, labels)?,

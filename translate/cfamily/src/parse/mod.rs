@@ -48,6 +48,11 @@ pub trait Grammar<'a, 'u>: Sized {
         Ok(None)
     }
 
+    /// Reads what `if`, `while` or `switch` tests.
+    fn tested(&mut self) -> Outcome<Operand<'a, Self::Language>> {
+        expression(self)
+    }
+
     /// Reads one element of a list in braces.
     fn list_element(&mut self) -> Outcome<Operand<'a, Self::Language>> {
         initializer(self)

@@ -82,7 +82,7 @@ fn optional_expression<'a, 'u, G: Grammar<'a, 'u>>(
 fn head<'a, 'u, G: Grammar<'a, 'u>>(parser: &mut G) -> Outcome<Operand<'a, G::Language>> {
     parser.cursor().advance();
     parser.cursor().expect(TokenKind::LeftParen)?;
-    let tested = expression(parser)?;
+    let tested = parser.tested()?;
     parser.cursor().expect(TokenKind::RightParen)?;
     Ok(tested)
 }

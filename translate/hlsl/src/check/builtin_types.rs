@@ -59,15 +59,8 @@ impl<'a> Checker<'a, '_> {
             }
             (BuiltinType::DefinedSpirvType, [number]) => {
                 let number = self.optional_word(Some(number))?;
-                let defined = self.spirv_types.get(&number).copied();
-                defined.ok_or_else(|| {
-                    self.error(
-                        point,
-                        format!(
-                            "no call of a 'vk::ext_type_def' function has defined type {number}"
-                        ),
-                    )
-                })?
+                self.named_spirv_types.push((number, point));
+                Ty::DefinedSpirv(number)
             }
             (BuiltinType::IntegralConstant, &[_, value]) => Ty::IntegralConstant(
                 self.scalar_argument(arguments)?,
@@ -101,9 +94,7 @@ impl<'a> Checker<'a, '_> {
     /// What `numeric` means with or without `-enable-16bit-types`.
     pub(super) fn available(&mut self, numeric: Numeric, point: Point) -> Outcome<Numeric> {
         let scalar = match (self.options.native_16_bit_types, numeric.scalar) {
-            (true, Scalar::Half | Scalar::Min16Float | Scalar::Min10Float) => Scalar::Float16,
-            (true, Scalar::Min16Int | Scalar::Min12Int) => Scalar::Int16,
-            (true, Scalar::Min16UInt) => Scalar::UInt16,
+            (true, Scalar::Half) => Scalar::Float16,
             (false, Scalar::Float16 | Scalar::Int16 | Scalar::UInt16) => {
                 return self.fail(point, format!("'{numeric}' needs -enable-16bit-types"));
             }
@@ -252,6 +243,20 @@ impl<'a> Checker<'a, '_> {
                 self.spell(element)
             ),
         )
+    }
+
+    /// Requires that each `vk::ext_type` has been defined, once all calls are checked.
+    pub(super) fn require_spirv_types(&mut self) {
+        let undefined = self
+            .named_spirv_types
+            .iter()
+            .find(|(number, _)| !self.program.spirv_types.contains_key(number));
+        if let Some(&(number, point)) = undefined {
+            self.error(
+                point,
+                format!("no call of a 'vk::ext_type_def' function defines type {number}"),
+            );
+        }
     }
 
     /// `numbers` are the opcode, the size and the alignment.

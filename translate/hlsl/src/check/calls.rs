@@ -10,7 +10,7 @@ use super::names::{Candidate, Entity};
 use super::{Checker, ScopeId};
 use crate::conversion::Cost;
 use crate::program::{Function, FunctionId, Parameter};
-use crate::syntax::{Expression, Path, Segment};
+use crate::syntax::{Expression, OwnExpression, Path, Segment};
 use crate::tree::{Category, Checked, Demand, Kind, Node};
 use crate::ty::Ty;
 use crate::word;
@@ -63,7 +63,7 @@ impl<'a> Checker<'a, '_> {
             (ExpressionKind::Name(path), _) if path.last.name != word::THIS => {
                 self.call_named(path, &arguments)
             }
-            (ExpressionKind::Own(ty), _) => self
+            (ExpressionKind::Own(OwnExpression::Type(ty)), _) => self
                 .resolve_type(ty)
                 .and_then(|qualified| self.constructor(qualified.ty, &arguments, callee.point)),
             _ => self.expression(callee).and_then(|object| {
@@ -303,6 +303,11 @@ impl<'a> Checker<'a, '_> {
             _ if parameter.is_reference => (argument.ty == parameter.ty).then_some(0),
             Direction::In => self.cost(argument.ty, parameter.ty),
             _ if argument.category == Category::Value => None,
+            _ if self.program.content(parameter.ty).components == 1
+                && argument.ty.numeric().is_some_and(|it| it.shape.count() > 1) =>
+            {
+                None
+            }
             Direction::Out if !parameter.ty.is_aggregate() => back(self),
             _ if matches!((argument.ty, parameter.ty), (Ty::Record(_), Ty::Record(_))) => {
                 self.cost(argument.ty, parameter.ty)
@@ -493,8 +498,7 @@ impl<'a> Checker<'a, '_> {
                 "the argument for a 'vk::ext_literal' parameter must be a constant",
             );
         } else if !parameter.takes_place() {
-            let argument = self.convert(argument, parameter.ty)?;
-            return Ok(argument);
+            return self.convert(argument, parameter.ty);
         }
         match argument.category {
             Category::Value => {
@@ -544,8 +548,7 @@ impl<'a> Checker<'a, '_> {
                 operands,
                 requirements: instruction.requirements.clone(),
             };
-            self.spirv_types
-                .insert(number, Ty::Spirv(self.ir.intern(ty), 0));
+            self.program.spirv_types.insert(number, self.ir.intern(ty));
         }
     }
 }

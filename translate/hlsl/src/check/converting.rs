@@ -187,7 +187,11 @@ impl<'a> Checker<'a, '_> {
                     _ => index,
                 };
                 let converted = (0..target.shape.count()).map(|index| {
-                    fold::convert(numbers[source(index) as usize], from.scalar, target.scalar)
+                    fold::convert(
+                        numbers[source(index) as usize],
+                        from.scalar,
+                        self.program.actual(target.scalar),
+                    )
                 });
                 self.constant(to, value.point, &converted.collect::<SmallVec<[_; 16]>>())
             }

@@ -97,7 +97,7 @@ impl<'a> Checker<'a, '_> {
                 continue;
             };
             match self.declared_stage(syntax.head.attributes)? {
-                Some(stage) => self.add_entry_point(id, stage)?,
+                Some((stage, _)) => self.add_entry_point(id, stage)?,
                 None if syntax.head.has(word::EXPORT) => self.program.exports.push(id),
                 None => {}
             }
@@ -106,7 +106,7 @@ impl<'a> Checker<'a, '_> {
     }
 
     /// The stage that `[shader("...")]` names.
-    fn declared_stage(&mut self, attributes: &[Attribute<'a>]) -> Outcome<Option<Stage>> {
+    fn declared_stage(&mut self, attributes: &[Attribute<'a>]) -> Outcome<Option<(Stage, Point)>> {
         let mut stage = None;
         for attribute in attributes {
             let ("shader", [argument]) = (self.attribute_name(attribute), attribute.arguments)
@@ -120,10 +120,13 @@ impl<'a> Checker<'a, '_> {
                     format!("'{name}' is not a stage that Vulkan has"),
                 );
             };
-            if stage.replace(named).is_some_and(|earlier| earlier != named) {
+            if let Some((_, point)) = stage
+                .replace((named, attribute.point))
+                .filter(|&(earlier, _)| earlier != named)
+            {
                 return self.fail(
-                    attribute.point,
-                    "this 'shader' attribute conflicts with the one before it",
+                    point,
+                    "this 'shader' attribute conflicts with the one after it",
                 );
             }
         }
@@ -133,11 +136,21 @@ impl<'a> Checker<'a, '_> {
     fn add_entry_point(&mut self, id: FunctionId, stage: Stage) -> Outcome<()> {
         let Function { syntax, scope, .. } = self.program[id];
         let written = syntax.head.attributes;
-        self.declared_stage(written)?;
         let stage_name = STAGES
             .iter()
             .find(|row| row.0 == stage)
             .map_or("", |row| row.1);
+        if let Some((_, point)) = self
+            .declared_stage(written)?
+            .filter(|&(declared, _)| declared != stage)
+        {
+            return self.fail(
+                point,
+                format!(
+                    "this attribute conflicts with the profile, which is for a {stage_name} shader"
+                ),
+            );
+        }
         let mut required = REQUIRED
             .iter()
             .filter(|row| row.0 == stage)
@@ -152,7 +165,8 @@ impl<'a> Checker<'a, '_> {
                 format!("a {stage_name} shader needs the attribute '{missing}'"),
             );
         }
-        let (mut attributes, mut patch_constants) = (StageAttributes::default(), None);
+        let (mut attributes, mut patch_constants, mut wave_size) =
+            (StageAttributes::default(), None, None);
         for attribute in written {
             match (self.attribute_name(attribute), attribute.arguments) {
                 ("patchconstantfunc", [name]) if stage == Stage::Hull => {
@@ -164,16 +178,31 @@ impl<'a> Checker<'a, '_> {
                         "'WaveSize' applies only to a compute shader of model 6.6 or later",
                     );
                 }
-                ("numthreads", _) if !stage.has_thread_groups() => {
-                    return self.fail(
-                        attribute.point,
-                        format!("'numthreads' does not apply to a {stage_name} shader"),
-                    );
+                ("wavesize", [size, ..]) => {
+                    let size = self.in_scope(scope, |checker| checker.word(size))?;
+                    if !size.is_power_of_two() || !(4..=128).contains(&size) {
+                        return self.fail(
+                            attribute.point,
+                            "a wave size is a power of two from 4 to 128",
+                        );
+                    } else if let Some((_, point)) = wave_size
+                        .replace((size, attribute.point))
+                        .filter(|&(earlier, _)| earlier != size)
+                    {
+                        return self.fail(point, "this 'WaveSize' conflicts with the one after it");
+                    }
                 }
+                ("numthreads", _) if !stage.has_thread_groups() => {}
                 _ => self.in_scope(scope, |checker| {
                     checker.stage_attribute(&mut attributes, attribute)
                 })?,
             }
+        }
+        if attributes.numthreads.contains(&0) {
+            return self.fail(
+                syntax.head.point(),
+                "each size of 'numthreads' must be at least 1",
+            );
         }
         let signature = self.pipeline_signature(id)?;
         attributes.requirements = signature.result.requirements.clone();
@@ -215,7 +244,10 @@ impl<'a> Checker<'a, '_> {
     ) -> Outcome<()> {
         match (self.attribute_name(attribute), attribute.arguments) {
             ("numthreads", sizes @ [_, _, _]) => {
-                attributes.numthreads = self.thread_counts(sizes, attribute.point)?
+                attributes.numthreads = sizes
+                    .iter()
+                    .map(|size| self.word(size))
+                    .collect::<Outcome<_>>()?
             }
             ("domain", [name]) => {
                 attributes.domain = self.one_of(name, &["tri", "quad", "isoline"])?
@@ -255,18 +287,6 @@ impl<'a> Checker<'a, '_> {
             _ => {}
         }
         Ok(())
-    }
-
-    fn thread_counts(&mut self, sizes: &[Expression<'a>], point: Point) -> Outcome<Vec<u32>> {
-        let counts: Vec<u32> = sizes
-            .iter()
-            .map(|size| self.word(size))
-            .collect::<Outcome<_>>()?;
-        if counts.contains(&0) {
-            self.fail(point, "each size of 'numthreads' must be at least 1")
-        } else {
-            Ok(counts)
-        }
     }
 
     fn one_of(

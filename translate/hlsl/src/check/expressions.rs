@@ -8,7 +8,7 @@ use super::Checker;
 use super::lookup::Wanted;
 use super::names::Entity;
 use crate::program::{Global, GlobalId};
-use crate::syntax::{Expression, Path, Segment};
+use crate::syntax::{Expression, OwnExpression, Path, Segment};
 use crate::tree::{Category, Checked, Demand, Kind, Local, Node};
 use crate::ty::Ty;
 use crate::{Version, fold, word};
@@ -82,7 +82,17 @@ impl<'a> Checker<'a, '_> {
             ExpressionKind::List(_) => {
                 self.fail(point, "a list in braces can only initialize a variable")
             }
-            ExpressionKind::Own(_) => self.fail(point, "expected a value, found a type"),
+            ExpressionKind::Own(OwnExpression::Variable(declared)) => {
+                let qualified = self.variable_type(declared)?;
+                let (declaration, variable) = (
+                    self.local(declared, qualified, true)?,
+                    self.name(&declared.declarator.name)?,
+                );
+                Ok(self.node(variable.ty, point, Kind::Comma(declaration, variable)))
+            }
+            ExpressionKind::Own(OwnExpression::Type(_)) => {
+                self.fail(point, "expected a value, found a type")
+            }
         }
     }
 
@@ -95,7 +105,7 @@ impl<'a> Checker<'a, '_> {
                 longs,
                 ..
             }) => {
-                let is_wide = longs > 0 || value > u32::MAX.into();
+                let is_wide = longs > 1 || value > u32::MAX.into();
                 let scalar = match (unsigned || value > i64::MAX.cast_unsigned(), is_wide) {
                     (false, _) if longs == 0 && adapts => Scalar::LiteralInt,
                     (false, false) if value <= i32::MAX as u64 => Scalar::Int,
@@ -111,9 +121,9 @@ impl<'a> Checker<'a, '_> {
                     "" | "f" | "F" => Scalar::Float,
                     "h" | "H" => Scalar::Half,
                     "l" | "L" => Scalar::Double,
-                    "f16" | "F16" if !adapts => Scalar::Float16,
-                    "f32" | "F32" if !adapts => Scalar::Float,
-                    "f64" | "F64" if !adapts => Scalar::Double,
+                    "f16" | "F16" => Scalar::Float16,
+                    "f32" | "F32" => Scalar::Float,
+                    "f64" | "F64" => Scalar::Double,
                     _ => {
                         return self.fail(
                             point,

@@ -38,8 +38,8 @@ const NOT_ON_FUNCTIONS: Modifiers = Modifiers::all(&[
 impl<'a> Checker<'a, '_> {
     pub(super) fn function_declaration(&mut self, syntax: &'a syntax::Function<'a>) -> Outcome<()> {
         let (name, point) = (syntax.head.name(), syntax.head.point());
-        if self.frame.function.is_some() && syntax.body.is_some() {
-            return self.fail(point, "a function cannot be defined in a function");
+        if self.frame.function.is_some() {
+            return self.local_prototype(syntax);
         } else if self.frame.record.is_none()
             && !syntax.head.declarator.name.is_qualified()
             && self
@@ -80,6 +80,23 @@ impl<'a> Checker<'a, '_> {
             self.check_function(id);
         }
         Ok(())
+    }
+
+    /// A declaration in a function is one in the namespace around it.
+    fn local_prototype(&mut self, syntax: &'a syntax::Function<'a>) -> Outcome<()> {
+        if syntax.body.is_some() {
+            return self.fail(
+                syntax.head.point(),
+                "a function cannot be defined in a function",
+            );
+        }
+        let namespace = self
+            .names
+            .outwards(self.frame.scope)
+            .find(|&scope| self.names.scope(scope).record.is_none());
+        self.in_scope(namespace.unwrap_or_default(), |checker| {
+            checker.function_declaration(syntax)
+        })
     }
 
     pub(super) fn add_function(&mut self, function: Function<'a>) -> FunctionId {
@@ -319,7 +336,7 @@ impl<'a> Checker<'a, '_> {
             let callees = checker.arena.alloc_slice_copy(&frame.callees);
             checker.program[id].definition = Some(Definition {
                 parameters,
-                local_count: frame.local_count,
+
                 body,
                 callees,
                 has_effects: frame.has_effects,

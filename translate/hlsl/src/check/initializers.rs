@@ -64,6 +64,12 @@ impl<'a> Checker<'a, '_> {
                 self.construct(ty, arguments.into(), point)
             }
             (_, &[only]) => self.cast(only, ty, point),
+            (Ty::Resource(resource), [])
+                if resource.object.kind == shale_hlsl::ResourceKind::RayQuery =>
+            {
+                let query = self.new_local(shale_translate_cfamily::Symbol::default(), point, ty);
+                Ok(self.node(ty, point, Kind::Local(self.arena.alloc(query))))
+            }
             (Ty::Numeric(_), _) => self.construct(ty, arguments.into(), point),
             _ => self.fail(
                 point,

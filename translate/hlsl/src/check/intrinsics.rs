@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 use shale_hlsl::intrinsics::{Arguments, Passing};
 use shale_hlsl::{Intrinsic, ResourceKind, ResourceType};
+use shale_translate_cfamily::syntax::BinaryOperator;
 use shale_translate_cfamily::{Outcome, Reported};
 use smallvec::SmallVec;
 
@@ -10,6 +11,7 @@ use super::Checker;
 use super::calls::Call;
 use super::lookup::suggest;
 use crate::conversion::Cost;
+use crate::fold;
 use crate::tree::{Argument, Category, Checked, Demand, Kind};
 use crate::ty::{Resource, Ty};
 
@@ -88,7 +90,7 @@ impl<'a> Checker<'a, '_> {
             types: call
                 .arguments
                 .iter()
-                .map(|argument| self.intrinsic_argument_type(argument.ty))
+                .map(|argument| self.intrinsic_argument_type(argument.ty, call.object))
                 .collect(),
         };
         if let Some(&known) = self.overloads.get(&question) {
@@ -99,16 +101,24 @@ impl<'a> Checker<'a, '_> {
         Ok(answer)
     }
 
-    /// A sampler from the heap passes for a plain one, and a constant buffer for its content.
-    fn intrinsic_argument_type(&self, ty: Ty<'a>) -> Ty<'a> {
+    /// A sampler from the heap passes for a plain one, a constant buffer for its content, and a
+    /// struct for the element of `object` that it converts to.
+    fn intrinsic_argument_type(&self, ty: Ty<'a>, object: Option<Checked<'a>>) -> Ty<'a> {
         const SAMPLER: Resource<'_> = Resource {
             object: ResourceType::new(ResourceKind::Sampler),
             element: None,
         };
-        if ty == Ty::HeapElement(true) {
-            Ty::Resource(&SAMPLER)
-        } else {
-            ty.buffer_content().unwrap_or(ty)
+        match (ty, object.and_then(|object| object.ty.resource()?.element)) {
+            (Ty::HeapElement(true), _) => Ty::Resource(&SAMPLER),
+            (Ty::Record(_), Some(element))
+                if self
+                    .program
+                    .implicit_cost(ty, element, self.options.version)
+                    .is_some() =>
+            {
+                element
+            }
+            _ => ty.buffer_content().unwrap_or(ty),
         }
     }
 
@@ -197,6 +207,9 @@ impl<'a> Checker<'a, '_> {
             };
             arguments.push(Argument { value, passing, ty });
         }
+        if let Some(folded) = self.fold_extreme(intrinsic, &arguments) {
+            return Ok(folded);
+        }
         let reads_only = overload.result != Ty::Void
             && !call.object.is_some_and(|object| {
                 object
@@ -210,6 +223,34 @@ impl<'a> Checker<'a, '_> {
             call.name.point,
             Kind::Intrinsic(intrinsic, self.arena.alloc_slice_copy(&arguments)),
         ))
+    }
+
+    /// `min` and `max` of constant integers are constants, which may size an array.
+    fn fold_extreme(
+        &self,
+        intrinsic: Intrinsic,
+        arguments: &[Argument<'a>],
+    ) -> Option<Checked<'a>> {
+        let (Intrinsic::Min | Intrinsic::Max, [left, right]) = (intrinsic, arguments) else {
+            return None;
+        };
+        let scalar = left
+            .ty
+            .numeric()
+            .filter(|it| it.scalar.is_integer())?
+            .scalar;
+        let is_less = fold::truth(fold::binary(
+            BinaryOperator::Less,
+            left.value.number()?,
+            right.value.number()?,
+            scalar,
+        )?);
+        let chosen = if is_less == (intrinsic == Intrinsic::Min) {
+            left
+        } else {
+            right
+        };
+        Some(self.constant(chosen.ty, chosen.value.point, chosen.value.value?))
     }
 
     fn pass_place(&mut self, intrinsic: Intrinsic, place: Checked<'a>) -> Outcome<Checked<'a>> {

@@ -379,6 +379,7 @@ impl<'a> Checker<'a, '_> {
         if let Some(position) = position
             && (position < 0
                 || base.ty.numeric().is_some() && Some(position) >= length.map(i64::from))
+            && self.options.version > Version::Hlsl2016
         {
             return self.fail(
                 index.point,

@@ -54,8 +54,8 @@ struct Checker<'a, 'u> {
     names: Names<'a>,
     templates: Templates<'a>,
     overloads: intrinsics::Resolved<'a>,
-    /// The types that `vk::ext_type_def` functions have defined, by number.
-    spirv_types: FxHashMap<u32, Ty<'a>>,
+    /// Each `vk::ext_type` that is written, with its number.
+    named_spirv_types: Vec<(u32, Point)>,
     frame: Frame<'a>,
     /// How deep the checker has recursed.
     depth: usize,
@@ -98,16 +98,20 @@ pub fn check<'a>(
         ir_types,
         arena,
         options,
-        program: Program::default(),
+        program: Program {
+            native_16_bit_types: options.native_16_bit_types,
+            ..Program::default()
+        },
         names: Names::new(),
         templates: Templates::default(),
         overloads: FxHashMap::default(),
-        spirv_types: FxHashMap::default(),
+        named_spirv_types: Vec::new(),
         frame: Frame::default(),
         depth: 0,
     };
     checker.declarations(declarations);
     checker.check_called_instances();
+    checker.require_spirv_types();
     if checker.unit.status().is_ok() {
         _ = checker.entry_points();
     }

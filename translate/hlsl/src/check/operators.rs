@@ -108,11 +108,17 @@ impl<'a> Checker<'a, '_> {
             UnaryOperator::Complement => (promoted, hlsl::UnaryOperator::Complement),
             _ => (promoted, hlsl::UnaryOperator::Negate),
         };
-        let operand = self.cast(operand, numeric.with_scalar(scalar).into(), point)?;
+        let keeps_type =
+            matches!(operand.ty, Ty::Enumeration(..)) && operator == UnaryOperator::Complement;
+        let operand = if keeps_type {
+            operand
+        } else {
+            self.cast(operand, numeric.with_scalar(scalar).into(), point)?
+        };
         let folded = operand.value.and_then(|numbers| {
             numbers
                 .iter()
-                .map(|&number| fold::unary(operator, number, scalar))
+                .map(|&number| fold::unary(operator, number, self.program.actual(scalar)))
                 .collect::<Option<SmallVec<[_; 4]>>>()
         });
         Ok(match folded {
@@ -176,7 +182,28 @@ impl<'a> Checker<'a, '_> {
             let name = builtin::operator_name(operator.token(), &mut self.unit.symbols);
             return self.call_operator(name, left, &[right], point);
         }
-        let mut ty = self.operand_type(operator, left.ty, right.ty, point)?;
+        let ty = self.operand_type(operator, left.ty, right.ty, point)?;
+        let result = self.arithmetic(operator, [left, right], ty, point)?;
+        // Flags of one enumeration combine to that enumeration.
+        let keeps_type = matches!(left.ty, Ty::Enumeration(..))
+            && left.ty == right.ty
+            && !operator.is_comparison()
+            && !operator.is_logical();
+        Ok(if keeps_type {
+            self.cast_numeric(result, left.ty)
+        } else {
+            result
+        })
+    }
+
+    /// Applies `operator` to operands that both convert to `ty`.
+    fn arithmetic(
+        &mut self,
+        operator: BinaryOperator,
+        [left, right]: [Checked<'a>; 2],
+        mut ty: Numeric,
+        point: Point,
+    ) -> Outcome<Checked<'a>> {
         if left.value.is_none() || right.value.is_none() {
             let is_wide = |value| {
                 self.concrete(value)
@@ -220,7 +247,9 @@ impl<'a> Checker<'a, '_> {
         let folded = left.value.zip(right.value).and_then(|(left, right)| {
             left.iter()
                 .zip(right)
-                .map(|(&left, &right)| fold::binary(operator, left, right, ty.scalar))
+                .map(|(&left, &right)| {
+                    fold::binary(operator, left, right, self.program.actual(ty.scalar))
+                })
                 .collect::<Option<SmallVec<[_; 4]>>>()
         });
         Ok(match folded {
@@ -360,7 +389,12 @@ impl<'a> Checker<'a, '_> {
         }
         self.require_writable(target, Demand::Write)?;
         let value = self.convert(value, target.ty)?;
-        Ok(self.node(target.ty, point, Kind::Assign(target, value)))
+        Ok(self.arena.alloc(Node {
+            point,
+            value: None,
+            kind: Kind::Assign(target, value),
+            ..*target
+        }))
     }
 
     pub(super) fn step(
@@ -401,15 +435,21 @@ impl<'a> Checker<'a, '_> {
             );
         }
         let operand = self.operand(value, ty.with_shape(stored.shape))?;
-        Ok(self.node(
-            target.ty,
-            point,
-            Kind::Update {
-                target,
-                operator: dialect_operator(operator),
-                operand,
-                postfix,
-            },
-        ))
+        let kind = Kind::Update {
+            target,
+            operator: dialect_operator(operator),
+            operand,
+            postfix,
+        };
+        Ok(if postfix {
+            self.node(target.ty, point, kind)
+        } else {
+            self.arena.alloc(Node {
+                point,
+                value: None,
+                kind,
+                ..*target
+            })
+        })
     }
 }

@@ -132,10 +132,13 @@ impl<'a> CheckStatements<'a> for Checker<'a, '_> {
             match (self.attribute_name(attribute), attribute.arguments) {
                 ("unroll", [] | [_]) => {
                     hints.repeat = Some(LoopHint::Unroll);
-                    attribute
-                        .arguments
-                        .iter()
-                        .for_each(|count| _ = self.word(count));
+                    if let [count] = attribute.arguments
+                        && self
+                            .expression(count)
+                            .is_ok_and(|count| count.ty.numeric().is_none())
+                    {
+                        self.error(count.point, "'unroll' takes a number");
+                    }
                 }
                 ("loop" | "fastopt", []) => hints.repeat = Some(LoopHint::Keep),
                 ("flatten", []) => hints.branch = Some(BranchHint::Flatten),

@@ -49,6 +49,15 @@ impl<'a> Checker<'a, '_> {
     /// The type of a declared name, with the lengths that follow the name.
     pub(super) fn declared_type(&mut self, declared: &Declared<'a>) -> Outcome<Qualified<'a>> {
         let element = self.resolve_type(declared.ty)?;
+        self.with_lengths(element, declared)
+    }
+
+    /// `element` with the lengths that follow the name of `declared`.
+    pub(super) fn with_lengths(
+        &mut self,
+        element: Qualified<'a>,
+        declared: &Declared<'a>,
+    ) -> Outcome<Qualified<'a>> {
         Ok(Qualified {
             ty: self.array_of(element.ty, declared.declarator.lengths, declared.point())?,
             ..element
@@ -210,7 +219,7 @@ impl<'a> Checker<'a, '_> {
                     return Ok(());
                 }
             }
-            Ty::Void | Ty::IntegralConstant(..) => {}
+            Ty::Void | Ty::IntegralConstant(..) | Ty::HeapElement(_) => {}
             _ => return Ok(()),
         }
         self.fail(

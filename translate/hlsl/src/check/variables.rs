@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use shale_hlsl::{Number, Numeric, Shape, SpirvType, Storage};
+use shale_hlsl::{Number, Numeric, RegisterClass, ResourceType, Shape, SpirvType, Storage};
 use shale_translate_cfamily::{Outcome, Point, Symbol};
 
 use super::Checker;
@@ -11,7 +11,7 @@ use super::lookup::Wanted;
 use super::names::Entity;
 use crate::program::{Global, GlobalId};
 use crate::syntax::{BaseType, Buffer, Declared, Modifiers, Path, TypeName, Variables};
-use crate::tree::{Checked, Demand, Kind, Local};
+use crate::tree::{Category, Checked, Demand, Kind, Local};
 use crate::ty::{Qualified, Ty};
 use crate::word;
 
@@ -29,6 +29,13 @@ const NOT_ON_LOCALS: Modifiers = Modifiers::all(&[
     word::SAMPLE,
 ]);
 
+/// Whether `object` may be bound to a register of `class`. A texture and its sampler may share one.
+fn accepts(object: ResourceType, class: RegisterClass) -> bool {
+    let is_sampled = object.is_sampler() || object.is_image() && !object.is_writable();
+    class == object.register_class()
+        || is_sampled && matches!(class, RegisterClass::S | RegisterClass::T)
+}
+
 impl<'a> Checker<'a, '_> {
     /// Declares each name of `variables`, and gives `each` what that does at run time.
     pub(super) fn variables(
@@ -37,19 +44,44 @@ impl<'a> Checker<'a, '_> {
         bypassable: bool,
         each: &mut dyn FnMut(Checked<'a>),
     ) -> Outcome<()> {
-        let element = self.resolve_type(variables.ty);
+        let element = (!self.is_deduced(variables.ty)).then(|| self.resolve_type(variables.ty));
         for declared in variables.each() {
-            let outcome = element.and_then(|element| {
-                let ty =
-                    self.array_of(element.ty, declared.declarator.lengths, declared.point())?;
-                self.variable(&declared, Qualified { ty, ..element }, bypassable)
-            });
+            let qualified = match element {
+                Some(element) => element.and_then(|element| self.with_lengths(element, &declared)),
+                None => self.variable_type(&declared),
+            };
+            let outcome =
+                qualified.and_then(|qualified| self.variable(&declared, qualified, bypassable));
             match outcome {
                 Ok(action) => action.into_iter().for_each(&mut *each),
                 Err(_) => self.declare(declared.name(), declared.point(), Entity::Poisoned)?,
             }
         }
         Ok(())
+    }
+
+    /// Whether `name` is `auto`.
+    fn is_deduced(&mut self, name: &TypeName<'a>) -> bool {
+        matches!(name.base, BaseType::Named(path) if path.as_name() == Some(word::AUTO))
+            && self.find(word::AUTO, Wanted::Type).is_none()
+    }
+
+    /// The type of a variable, which may be that of its initializer.
+    pub(super) fn variable_type(&mut self, declared: &Declared<'a>) -> Outcome<Qualified<'a>> {
+        match declared.declarator.initializer {
+            _ if !self.is_deduced(declared.ty) => self.declared_type(declared),
+            None => self.fail(
+                declared.point(),
+                "a variable of type 'auto' needs an initializer",
+            ),
+            Some(initializer) => {
+                let value = self.expression(initializer)?;
+                Ok(Qualified {
+                    constant: declared.has(word::CONST),
+                    ..self.concrete(value).ty.into()
+                })
+            }
+        }
     }
 
     fn variable(
@@ -140,7 +172,7 @@ impl<'a> Checker<'a, '_> {
         }
     }
 
-    fn local(
+    pub(super) fn local(
         &mut self,
         declared: &Declared<'a>,
         qualified: Qualified<'a>,
@@ -175,6 +207,9 @@ impl<'a> Checker<'a, '_> {
             .map(|initializer| self.initial_value(initializer, qualified.ty))
             .transpose()?;
         self.frame.initializing = None;
+        // `RayQuery<0>()` is a query that is as new as one without an initializer.
+        let initializer = initializer
+            .filter(|it| !matches!((it.kind, it.category), (Kind::Local(_), Category::Value)));
         if !is_final {
             let (ty, value) = (
                 self.settled_type(qualified.ty, initializer, point)?,
@@ -307,7 +342,7 @@ impl<'a> Checker<'a, '_> {
                 if resource.is_some_and(|it| {
                     binding
                         .register
-                        .is_some_and(|register| register.class != it.object.register_class())
+                        .is_some_and(|register| !accepts(it.object, register.class))
                 }) =>
             {
                 "this register is of the wrong kind: use 't' for read-only resources, 'u' for writable ones, 's' for samplers and 'b' for constant buffers"
@@ -325,7 +360,15 @@ impl<'a> Checker<'a, '_> {
             }
             _ => return Ok(()),
         };
-        self.fail(declared.point(), fault)
+        // A fault of an attribute is shown there.
+        let attribute = declared
+            .attributes
+            .first()
+            .filter(|_| matches!(storage, Storage::PushConstant | Storage::ShaderRecord));
+        self.fail(
+            attribute.map_or(declared.point(), |attribute| attribute.point),
+            fault,
+        )
     }
 
     fn initialize_global(
@@ -415,9 +458,9 @@ impl<'a> Checker<'a, '_> {
             binding, storage, ..
         } = self.annotate_name(buffer.attributes, buffer.declarator.annotations)?;
         let class = if buffer.is_texture {
-            shale_hlsl::RegisterClass::T
+            RegisterClass::T
         } else {
-            shale_hlsl::RegisterClass::B
+            RegisterClass::B
         };
         if binding
             .register

@@ -8,6 +8,7 @@ use shale_translate_cfamily::Point;
 use shale_translate_cfamily::control::{self, EmitStatements};
 
 use super::{Importer, Item, numbers};
+use crate::Version;
 use crate::program::{Definition, Function};
 use crate::tree::{Category, Checked, Demand, Kind, Local};
 use crate::ty::Ty;
@@ -17,6 +18,7 @@ pub(super) struct Emitter<'e, 'm, 'a> {
     /// The function's own block, at whose start all its variables are declared.
     block: Block,
     last_variable: Option<Op>,
+    /// What each local variable is, by its number.
     locals: Vec<Option<Slot>>,
 }
 
@@ -55,7 +57,9 @@ impl<'m, 'a> EmitStatements<'m> for Emitter<'_, 'm, 'a> {
                 let ty = self.module.ty(node.ty);
                 Some(hlsl::Constant::build(self.builder(), numbers(components), ty).result)
             }
-            None if self.has_place(node) => {
+            None if !matches!(node.kind, Kind::Assign(..) | Kind::Update { .. })
+                && self.has_place(node) =>
+            {
                 let place = self.place(node);
                 Some(self.load(place))
             }
@@ -65,12 +69,12 @@ impl<'m, 'a> EmitStatements<'m> for Emitter<'_, 'm, 'a> {
 }
 
 impl<'e, 'm, 'a> Emitter<'e, 'm, 'a> {
-    pub fn new(module: &'e mut Importer<'m, 'a>, block: Block, local_count: u32) -> Self {
+    pub fn new(module: &'e mut Importer<'m, 'a>, block: Block) -> Self {
         Self {
             module,
             block,
             last_variable: None,
-            locals: vec![None; local_count as usize],
+            locals: Vec::new(),
         }
     }
 
@@ -78,7 +82,7 @@ impl<'e, 'm, 'a> Emitter<'e, 'm, 'a> {
         for (position, local) in definition.parameters.iter().enumerate() {
             let argument = self.module.builder.arguments(self.block)[position];
             if function.is_place(position) {
-                self.locals[position] = Some(Slot::Place(argument));
+                self.bind(local, Slot::Place(argument));
             } else {
                 self.initialize(local, argument);
             }
@@ -132,18 +136,28 @@ impl<'e, 'm, 'a> Emitter<'e, 'm, 'a> {
         place
     }
 
+    fn slot(&self, local: &Local<'a>) -> Option<Slot> {
+        self.locals.get(local.index as usize).copied().flatten()
+    }
+
+    fn bind(&mut self, local: &Local<'a>, slot: Slot) {
+        let index = local.index as usize;
+        self.locals.resize(self.locals.len().max(index + 1), None);
+        self.locals[index] = Some(slot);
+    }
+
     fn local_place(&mut self, local: &Local<'a>) -> Value {
-        if let Some(Slot::Place(place)) = self.locals[local.index as usize] {
+        if let Some(Slot::Place(place)) = self.slot(local) {
             return place;
         }
         let place = self.variable(local.ty, Some(local));
-        self.locals[local.index as usize] = Some(Slot::Place(place));
+        self.bind(local, Slot::Place(place));
         place
     }
 
     fn initialize(&mut self, local: &Local<'a>, value: Value) {
         if local.demand.get() == Demand::Value {
-            self.locals[local.index as usize] = Some(Slot::Value(value));
+            self.bind(local, Slot::Value(value));
         } else {
             let place = self.local_place(local);
             self.locate(local.point);
@@ -186,9 +200,9 @@ impl<'e, 'm, 'a> Emitter<'e, 'm, 'a> {
     /// Whether `node` names storage in the IR.
     pub fn has_place(&self, node: Checked<'a>) -> bool {
         node.category != Category::Value
-            && node.local().is_none_or(|local| {
-                !matches!(self.locals[local.index as usize], Some(Slot::Value(_)))
-            })
+            && node
+                .local()
+                .is_none_or(|local| !matches!(self.slot(local), Some(Slot::Value(_))))
     }
 
     /// The storage that `node` names, or else a temporary that holds its value.
@@ -240,21 +254,25 @@ impl<'e, 'm, 'a> Emitter<'e, 'm, 'a> {
                 });
                 hlsl::AddressOf::build(self.at(node), SymbolRef(symbol), ty).place
             }
-            Kind::Local(local) => match self.locals[local.index as usize] {
+            Kind::Local(local) => match self.slot(local) {
                 Some(Slot::Value(value)) => value,
                 _ => {
                     self.locate(node.point);
-                    self.local_place(local)
+                    let place = self.local_place(local);
+                    if is_place { place } else { self.load(place) }
                 }
             },
+            Kind::Assign(..) | Kind::Update { .. } if is_place => self.assign(node).0,
             _ => self.value(node),
         }
     }
 
-    /// A constant index is an error only in code that is reached.
+    /// A constant index is an error only in code that is reached. An array of one element may stand
+    /// for a longer one.
     fn check_bounds(&mut self, array: Ty<'a>, index: Checked<'a>) {
-        if let (Ty::Array(_, Some(length)), Some(position)) = (array, index.number())
+        if let (Ty::Array(_, Some(length @ 2..)), Some(position)) = (array, index.number())
             && position.to_i64() >= length.into()
+            && self.module.version > Version::Hlsl2016
         {
             self.module.unit.error(
                 index.point,
@@ -297,11 +315,21 @@ impl<'e, 'm, 'a> Emitter<'e, 'm, 'a> {
                     emitter.evaluate(if truth { then } else { otherwise })
                 })
             }
+            Kind::Assign(..) | Kind::Update { .. } => Some(self.assign(node).1),
+            Kind::Call(function, arguments) => self.call(node, function, arguments),
+            Kind::Intrinsic(intrinsic, arguments) => self.intrinsic(node, intrinsic, arguments),
+            _ => Some(self.operation(node)),
+        }
+    }
+
+    /// Carries out an assignment, and returns its target and its value.
+    fn assign(&mut self, node: Checked<'a>) -> (Value, Value) {
+        match node.kind {
             Kind::Assign(target, value) => {
                 let (value, place) = (self.value(value), self.place(target));
                 self.locate(node.point);
                 self.store(place, value);
-                Some(value)
+                (place, value)
             }
             Kind::Update {
                 target,
@@ -317,11 +345,9 @@ impl<'e, 'm, 'a> Emitter<'e, 'm, 'a> {
                 let new = hlsl::Binary::build(self.builder(), operator, left, right, ty).result;
                 let new = self.cast(new, operand.ty, target.ty);
                 self.store(place, new);
-                Some(if postfix { old } else { new })
+                (place, if postfix { old } else { new })
             }
-            Kind::Call(function, arguments) => self.call(node, function, arguments),
-            Kind::Intrinsic(intrinsic, arguments) => self.intrinsic(node, intrinsic, arguments),
-            _ => Some(self.operation(node)),
+            _ => unreachable!("only assignments are passed"),
         }
     }
 

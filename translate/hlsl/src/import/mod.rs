@@ -14,10 +14,10 @@ use shale_ir::{Block, Builder, InsertionPoint, Ir, Name, Op, Type};
 use shale_translate_cfamily::preprocess::COMMAND_LINE;
 use shale_translate_cfamily::{Point, Unit};
 
-use crate::Options;
 use crate::ir_types::IrTypes;
 use crate::program::{FunctionId, Global, GlobalId, Program, Signature};
 use crate::ty::Ty;
+use crate::{Options, Version};
 use body::Emitter;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -35,6 +35,7 @@ struct Importer<'m, 'a> {
     unit: &'m mut Unit,
     types: &'m mut IrTypes<'a>,
     program: &'m Program<'a>,
+    version: Version,
     block: Block,
     symbols: FxHashMap<Item, Name>,
     /// How many symbols have each name.
@@ -73,6 +74,7 @@ pub fn import<'a>(
         unit,
         types,
         program,
+        version: options.version,
         block,
         symbols: FxHashMap::default(),
         name_counts: FxHashMap::default(),
@@ -271,7 +273,7 @@ impl<'a> Importer<'_, 'a> {
             function.result,
             function.inlining,
         );
-        Emitter::new(self, block, definition.local_count).function_body(function, definition);
+        Emitter::new(self, block).function_body(function, definition);
     }
 
     fn initializer(&mut self, id: GlobalId) {
@@ -279,12 +281,12 @@ impl<'a> Importer<'_, 'a> {
         self.locate(global.point);
         let block = self.open_function(Item::Initializer(id), &[], global.ty, None);
         let value = match global.initializer {
-            Some(initializer) => Emitter::new(self, block, 0).value(initializer),
+            Some(initializer) => Emitter::new(self, block).value(initializer),
             None => {
                 let (uniform, place) = (self.symbol(Item::Global(id)), self.place_type(global.ty));
                 let place =
                     hlsl::AddressOf::build(&mut self.builder, SymbolRef(uniform), place).place;
-                Emitter::new(self, block, 0).load(place)
+                Emitter::new(self, block).load(place)
             }
         };
         flow::Return::build(&mut self.builder, Some(value));

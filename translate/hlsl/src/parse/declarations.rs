@@ -396,7 +396,7 @@ impl<'a> Parser<'a, '_> {
         Ok(parameters)
     }
 
-    fn parameter(&mut self) -> Outcome<Declared<'a>> {
+    pub(super) fn parameter(&mut self) -> Outcome<Declared<'a>> {
         let (attributes, ty) = (self.attributes()?, self.type_name()?);
         let named = matches!(
             self.cursor.token().kind,

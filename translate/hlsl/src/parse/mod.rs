@@ -12,9 +12,12 @@ use bumpalo::Bump;
 use shale_translate_cfamily::parse::{Cursor, Grammar};
 use shale_translate_cfamily::{Outcome, Preprocessed, Token, TokenKind, Unit};
 
-use crate::syntax::{Attribute, Declaration, Hlsl, OwnStatement, Path, TypeName};
+use crate::syntax::{
+    Attribute, Declaration, Expression, Hlsl, OwnExpression, OwnStatement, Path, TypeName,
+};
 use crate::{Version, word};
 use names::KnownNames;
+use shale_translate_cfamily::syntax::ExpressionKind;
 
 struct Parser<'a, 'u> {
     cursor: Cursor<'a, 'u>,
@@ -145,9 +148,21 @@ impl<'a, 'u> Grammar<'a, 'u> for Parser<'a, 'u> {
         Ok(Some(OwnStatement::Declaration(self.keep(declaration))))
     }
 
-    fn own_expression(&mut self) -> Outcome<Option<&'a TypeName<'a>>> {
+    fn tested(&mut self) -> Outcome<Expression<'a>> {
+        if !self.at_declaration() || self.cursor.peek(2).kind == TokenKind::LeftParen {
+            return shale_translate_cfamily::parse::expression(self);
+        }
+        let declared = self.parameter()?;
+        let kind = ExpressionKind::Own(OwnExpression::Variable(self.keep(declared)));
+        Ok(self.keep(shale_translate_cfamily::syntax::Expression {
+            point: declared.point(),
+            kind,
+        }))
+    }
+
+    fn own_expression(&mut self) -> Outcome<Option<OwnExpression<'a>>> {
         match self.cursor.token().symbol {
-            word::UNSIGNED | word::TYPENAME => self.type_name().map(Some),
+            word::UNSIGNED | word::TYPENAME => Ok(Some(OwnExpression::Type(self.type_name()?))),
             _ => Ok(None),
         }
     }
