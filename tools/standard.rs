@@ -18,7 +18,7 @@ impl Registry {
             .passes(shale_passes::PASSES)
             .passes(shale_passes_flow::PASSES)
             .reader(&spirv::READER)
-            .writer(&spirv::WRITER)
+            .writer(&spirv::WRITER).writer(&spirv::EXPORTER).passes(shale_passes_upstream::PASSES)
             .writer(&spirv::ASSEMBLY_WRITER);
         FEATURES
             .iter()

@@ -132,7 +132,7 @@ impl<'a> Reader<'a> {
         match at.opcode {
             Opcode::Capability | Opcode::Extension | Opcode::MemoryModel | Opcode::Nop => Ok(()),
             opcode if opcode.info().class == Class::TypeDeclaration => Ok(()),
-            _ if globals.is_plain_constant(at) => Ok(()),
+            _ if globals.is_plain_constant(at) => upstream::check_constant(globals, builder, at),
             Opcode::String if globals.meanings.contains_key(&at.result) => Ok(()),
             Opcode::ExtInstImport => {
                 // A set is imported where it is used. Only an unusual revision needs saying.

@@ -41,7 +41,12 @@ pub fn read(globals: &mut Globals, ir: &mut Ir, mut definition: Instruction) -> 
         }
         (Opcode::TypeArray, _) => {
             let (element, length) = (globals.take_type(ir, at)?, globals.take_attribute(ir, at)?);
-            let array = ArrayType {
+            let is_for_upstream = globals.audience == Audience::Upstream;
+let length = match length.get::<IntegerAttr>(ir).filter(|length| is_for_upstream && length.bits <= u32::MAX.into()) {
+ Some(&IntegerAttr { bits, .. }) => ir.integer(Type::I32, bits),
+ None => length,
+};
+let array = ArrayType {
                 element,
                 length,
                 decorations,
