@@ -163,6 +163,8 @@ pub struct Ir {
     graph: Graph,
     pub(crate) names: Names,
     pub(crate) elements: Elements,
+    /// The `{-# ... #-}` sections of the text, which hold the blobs of passed-through attributes.
+    pub(crate) file_metadata: Vec<String>,
 }
 
 impl Default for Ir {
@@ -177,7 +179,7 @@ impl Ir {
         let mut ir = Self {
             graph: Graph::default(),
             names: Names::default(),
-            elements: Elements::default(),
+            elements: Elements::default(), file_metadata: Vec::new(),
         };
         builtin::intern_presets(&mut ir);
         ir

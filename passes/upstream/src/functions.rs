@@ -1,6 +1,6 @@
 //! What upstream asks of a function's parameters, variables and blocks.
 
-use shale_ir::{Builder, Holder, InsertionPoint, Ir, Op, Owner, Type, Value, View};
+use shale_ir::{Builder, Edge, Holder, InsertionPoint, Ir, Op, Owner, Traits, Type, Value, View};
 use shale_spirv::decorations::{self, DecorationAttr, Decorations, NAME};
 use shale_spirv::grammar::{Decoration, StorageClass};
 use shale_spirv::ops::{Branch, Constant, Loop, Variable};
@@ -100,4 +100,23 @@ pub fn yield_through_memory(ir: &mut Ir, view: &View<Loop>) {
     ir.retain_operands(yielding, &is_kept);
     ir.retain_results(view.op, &is_kept);
     ir.retain_arguments(merge, &vec![false; arguments.len()]);
+}
+
+/// Upstream's serializer also loses the result of a construct that goes straight back to the loop's
+/// header, so a copy goes instead.
+pub fn copy_carried_results(ir: &mut Ir, view: &Loop) {
+    let Some(blocks) = view.blocks(ir) else { return };
+    let is_back_edge = |&edge: &Edge| ir.block_of(ir.source(edge)) != Some(blocks.entry);
+    for edge in ir.incoming(blocks.header).filter(is_back_edge).collect::<Vec<_>>() {
+        for (position, value) in ir.edge_arguments(edge).to_vec().into_iter().enumerate() {
+            let (ty, branch) = (ir.type_of(value), ir.source(edge));
+            if ir.definition(value).is_some_and(|op| ir.has(op, Traits::INLINE)) && !ty.is::<types::PointerType>(ir) {
+                let builder = &mut Builder::before(ir, branch);
+                let variable = build::variable(builder, ty).result;
+                build::store(builder, variable, value);
+                let copy = build::load(builder, variable);
+                ir.set_edge_argument(edge, position, copy);
+            }
+        }
+    }
 }

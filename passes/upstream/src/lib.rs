@@ -54,6 +54,7 @@ buffers::modernize(ir, module);
             early_exits::remove(ir, op)?;
         } else if let Some(view) = ir.get::<Loop>(op) {
             functions::yield_through_memory(ir, &view);
+functions::copy_carried_results(ir, &view);
         } else if ir.is::<Func>(op) {
             functions::legalize(ir, op);
         }

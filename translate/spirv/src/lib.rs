@@ -19,6 +19,7 @@ mod assembly;
 mod binary;
 mod deserialize;
 mod disassemble;
+pub mod reflect;
 mod serialize;
 
 use shale_ir::builtin::FloatType;
