@@ -183,9 +183,9 @@ impl Options {
     /// The passes between [`Language::import`] and serialization.
     pub fn pipeline(&self, registry: &Registry) -> Result<Pipeline> {
         let rest: &[&str] = match &self.optimization {
-            Optimization::Unlegalized => &[],
+            Optimization::Unlegalized => &["spirv-infer-capabilities"],
             Optimization::Off => &["spirv-legalize"],
-            Optimization::Full => &["spirv-legalize", "spirv-optimize"],
+            Optimization::Full => &["spirv-simplify", "spirv-legalize"],
             Optimization::Pipeline(text) => &["spirv-legalize", text],
         };
         let mut pipeline = Pipeline::parse(self.language.lowering(), registry.catalog())?;

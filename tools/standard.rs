@@ -17,6 +17,8 @@ impl Registry {
             .dialect(&shale_flow::DIALECT)
             .passes(shale_passes::PASSES)
             .passes(shale_passes_flow::PASSES)
+            .passes(shale_passes_spirv::PASSES)
+            .pipelines(shale_passes_spirv::PIPELINES)
             .reader(&spirv::READER)
             .writer(&spirv::WRITER).writer(&spirv::EXPORTER).passes(shale_passes_upstream::PASSES)
             .writer(&spirv::ASSEMBLY_WRITER);

@@ -18,6 +18,9 @@ use crate::{Argument, Arguments};
 /// overrides the symbol's name, and the empty string means that there is none.
 pub const NAME: Key<Name> = Key::new("name");
 
+/// Whether a global variable stays when nothing uses it. Without this, inputs and outputs stay.
+pub const KEEP: Key<Option<bool>> = Key::new("keep");
+
 /// What the symbols of things without a name start with. A number follows, as in `spirv_var_7`.
 pub const UNNAMED_PREFIXES: [&str; 4] =
     ["spirv_var_", "spirv_fn_", "spirv_spec_const_", "spirv_id_"];

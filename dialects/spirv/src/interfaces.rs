@@ -145,6 +145,7 @@ pub(crate) static LINKAGE: Linkage = Linkage { is_discardable };
 /// Specialization constants stay, since a pipeline may set them, and so does debug information.
 fn is_discardable(ir: &Ir, op: Op) -> bool {
     (ir.is::<Func>(op) || ir.is::<GlobalVariable>(op))
+        && decorations::KEEP.get(ir, op) != Some(Some(true))
         && !decorations::has(ir, op, Decoration::LinkageAttributes)
         && decorations::word(ir, op, Decoration::BuiltIn) != Some(BuiltIn::WorkgroupSize as u32)
 }

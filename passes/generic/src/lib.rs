@@ -20,7 +20,7 @@ pub use licm::LICM;
 pub use mem2reg::MEM2REG;
 pub use sccp::SCCP;
 pub use simplify_cfg::SIMPLIFY_CFG;
-pub use sroa::SROA;
+pub use sroa::{SROA, split_variables};
 pub use symbol_dce::SYMBOL_DCE;
 
 use shale_ir::pass::{PassContext, PassInfo};

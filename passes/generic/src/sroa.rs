@@ -18,12 +18,13 @@ pub static SROA: PassInfo = PassInfo {
         let most = context.option("max-parts")?;
         context.preserve::<Dominance>();
         crate::for_each_function(context, root, |context, function| {
-            split_all(context, function, most)
+            split_variables(context, function, most)
         })
     },
 };
 
-fn split_all(context: &mut PassContext, function: Op, most: u32) {
+/// Splits the variables of `function` that have at most `most` parts.
+pub fn split_variables(context: &mut PassContext, function: Op, most: u32) {
     let ir = &*context.ir;
     let mut pending: Vec<Op> = ir
         .walk(function)

@@ -13,7 +13,7 @@ use shale_ir::builtin::UnrealizedConversionCast;
 use shale_ir::pass::{PassContext, PassInfo};
 use shale_ir::{Ir, Op, Result, SymbolTable, Value};
 use shale_spirv::grammar::{Class, Decoration};
-use shale_spirv::{Opcode, decorations, opcode, ops};
+use shale_spirv::{Opcode, decorations, opcode};
 
 /// The pass `spirv-resolve-operands`.
 pub static RESOLVE_OPERANDS: PassInfo = PassInfo {
@@ -23,11 +23,7 @@ pub static RESOLVE_OPERANDS: PassInfo = PassInfo {
           from, and `NonUniform` moves from an index to the resource that it selects. An instruction that its \
           stage does not have is an error.",
     options: &[],
-    run: |context, root| {
-        let is_module = |op: &Op| context.ir.is::<ops::Module>(*op);
-        let modules: Vec<Op> = [root].into_iter().chain(context.ir.children(root)).filter(is_module).collect();
-        modules.into_iter().try_for_each(|module| resolve(context, module))
-    },
+    run: |context, root| crate::for_each_module(context, root, resolve),
 };
 
 /// The ops of a module that need a second look.
@@ -65,11 +61,12 @@ fn resolve(context: &mut PassContext, module: Op) -> Result<()> {
         restricted.add(ir, &symbols, op)?;
     }
     restricted.check(ir, module, &symbols)?;
+    let leaves_dead_code = !(survey.interpolations.is_empty() && survey.casts.is_empty() && survey.marks.is_empty());
     survey.interpolations.into_iter().try_for_each(|op| inputs::resolve(ir, &symbols, op))?;
     survey.casts.into_iter().try_for_each(|cast| images::resolve_cast(ir, cast))?;
     survey.images.into_iter().try_for_each(|op| images::resolve(ir, op))?;
     non_uniform::spread(ir, &survey.marks);
-    Ok(())
+    if leaves_dead_code { context.run(&shale_passes::DCE, module) } else { Ok(()) }
 }
 
 /// What `value` is a cast of, if it is one.
