@@ -2,7 +2,7 @@
 //!
 //! They stay `flow` ops, with SPIR-V types. A place is passed as a pointer.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use shale_flow::{Call, Func};
 use shale_hlsl::{
     Element, Index, Load, Member, RefType, ResourceKind, ResourceType, Swizzle, Variable,
@@ -19,7 +19,11 @@ use crate::types;
 
 /// The functions of the module, by their old symbols.
 #[derive(Default)]
-pub struct Functions(FxHashMap<Name, Function>);
+pub struct Functions {
+    by_symbol: FxHashMap<Name, Function>,
+    /// The old parameters that are bound to the outputs of a mesh shader.
+    aliases: FxHashSet<Value>,
+}
 
 /// What is known of a function before its body is lowered.
 pub struct Function {
@@ -31,7 +35,7 @@ pub struct Function {
     /// The old value of each parameter.
     parameters: Values,
     /// The parameters that always are one place of the pipeline, and so are not passed.
-    pub bound: Vec<(usize, Place)>,
+    bound: Vec<(usize, Place)>,
     /// For each parameter, whether the function may write to it, once a call has asked.
     writes: SmallVec<[Option<bool>; 4]>,
 }
@@ -39,10 +43,37 @@ pub struct Function {
 impl Functions {
     /// The function that had the symbol `old`.
     pub fn get(&mut self, ir: &Ir, old: Name) -> Result<&mut Function> {
-        self.0.get_mut(&old).ok_or_else(|| {
+        self.by_symbol.get_mut(&old).ok_or_else(|| {
             Diagnostic::error(format!("the function '{}' is not defined", ir.text(old)))
         })
     }
+}
+
+/// Has a parameter of `function` always be `place`, so that it is not passed. The outputs of a mesh
+/// shader must not be copied, so the functions that they are handed on to get them bound as well.
+pub fn bind(cx: &mut Context, function: Name, position: usize, place: &Place) -> Result<()> {
+    let ir: &Ir = &cx.emitter;
+    let (mut pending, mut seen) = (vec![(function, position)], FxHashSet::default());
+    while let Some((function, position)) = pending.pop() {
+        let function = cx.functions.get(ir, function)?;
+        let Some(&parameter) = function.parameters.get(position) else {
+            continue;
+        };
+        if function.bound.iter().any(|each| each.0 == position) {
+            return Err(Diagnostic::error(
+                "a function cannot work on the pipeline's variables of more than one entry point",
+            ));
+        }
+        function.bound.push((position, place.clone()));
+        if matches!(place.kind, Kind::MeshOutput { .. }) {
+            cx.functions.aliases.insert(parameter);
+            let callees = ir
+                .uses(parameter)
+                .filter_map(|usage| Some((ir.callee(ir.user(usage))?, ir.use_position(usage))));
+            pending.extend(callees.filter(|&callee| seen.insert(callee)));
+        }
+    }
+    Ok(())
 }
 
 /// Gives `function` its new symbol. The function of an entry point leaves its name to the wrapper.
@@ -58,7 +89,7 @@ pub fn declare(cx: &mut Context, function: View<Func>, is_entry: bool) -> Result
         .ok_or_else(|| cx.error(function.op, format!("the function '{name}' is not defined")))?;
     let (name, parameters) = (cx.name(&name), Values::from_slice(cx.arguments(body)));
     let writes = SmallVec::from_elem(None, parameters.len());
-    cx.functions.0.insert(
+    cx.functions.by_symbol.insert(
         function.sym_name,
         Function {
             symbol,
@@ -126,18 +157,23 @@ pub fn emit_call(cx: &mut Context, old: Name, arguments: &[Value]) -> Result<Opt
 
 /// A call. A place that has no pointer of the parameter's type is passed as a copy.
 pub fn call(cx: &mut Context, call: &Call) -> Result<Option<Value>> {
-    if !cx
+    let bound: Vec<usize> = cx
         .functions
         .get(&cx.emitter, call.callee.0)?
         .bound
-        .is_empty()
-    {
-        return Err(Diagnostic::error(
-            "a function cannot call the entry point of a mesh or ray tracing stage",
-        ));
-    }
+        .iter()
+        .map(|each| each.0)
+        .collect();
     let (mut arguments, mut copies) = (Values::new(), Vec::new());
     for (position, &old) in call.arguments.iter().enumerate() {
+        if bound.contains(&position) {
+            if cx.functions.aliases.contains(&old) {
+                continue;
+            }
+            return Err(Diagnostic::error(
+                "this function works on the pipeline's own variables, and cannot be given others",
+            ));
+        }
         let Some(place) = cx.places.get(&old).cloned() else {
             arguments.push(cx.value(old));
             continue;
@@ -149,8 +185,11 @@ pub fn call(cx: &mut Context, call: &Call) -> Result<Option<Value>> {
                 continue;
             }
         }
-        let value = places::load(cx, &place)?;
-        let copy = cx.spill(value);
+        // A mesh shader must not read its outputs, which only an `out` parameter can take.
+        let copy = match place.kind {
+            Kind::MeshOutput { .. } => local(cx, place.ty, None)?.1,
+            _ => places::load(cx, &place).map(|value| cx.spill(value))?,
+        };
         arguments.push(copy);
         if place.is_writable(cx) && may_write(cx, call.callee.0, position) {
             copies.push((place, copy));
@@ -169,7 +208,7 @@ fn may_write(cx: &mut Context, callee: Name, position: usize) -> bool {
     let ir: &Ir = &cx.emitter;
     let parameter = |callee, position| {
         cx.functions
-            .0
+            .by_symbol
             .get(&callee)?
             .parameters
             .get(position)
@@ -177,7 +216,7 @@ fn may_write(cx: &mut Context, callee: Name, position: usize) -> bool {
     };
     if let Some(known) = cx
         .functions
-        .0
+        .by_symbol
         .get(&callee)
         .and_then(|function| *function.writes.get(position)?)
     {
@@ -186,7 +225,7 @@ fn may_write(cx: &mut Context, callee: Name, position: usize) -> bool {
     // The old ops are all still there, whether or not their function has been lowered.
     let (mut pending, mut seen) = (
         Vec::from_iter(parameter(callee, position)),
-        rustc_hash::FxHashSet::default(),
+        FxHashSet::default(),
     );
     let mut writes = false;
     while let Some(place) = pending.pop().filter(|_| !writes) {
@@ -207,7 +246,7 @@ fn may_write(cx: &mut Context, callee: Name, position: usize) -> bool {
     }
     if let Some(known) = cx
         .functions
-        .0
+        .by_symbol
         .get_mut(&callee)
         .and_then(|function| function.writes.get_mut(position))
     {

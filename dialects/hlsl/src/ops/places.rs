@@ -91,5 +91,7 @@ pub struct Element {
 #[op(name = "hlsl.heap", traits(Pure))]
 pub struct Heap {
     pub index: Operand,
+    /// Whether it is assigned to something `globallycoherent`.
+    pub coherent: bool,
     pub result: OpResult,
 }

@@ -56,7 +56,10 @@ pub struct Descriptors {
     claims: Vec<Claim>,
     /// For each heap, one variable for each type that it is read as.
     heaps: [Vec<GlobalVariable>; 3],
-    heap_views: FxHashMap<Type, ResourceId>,
+    heap_views: FxHashMap<(Type, bool), ResourceId>,
+    /// Whether a global struct holds resources. Then DXC has every array take a binding for each
+    /// element, as it does when arrays are flattened.
+    has_structs: bool,
 }
 
 impl Descriptors {
@@ -108,9 +111,7 @@ pub(super) fn declare(cx: &mut Context, global: &Global) -> Result<Place> {
         cx.globals.descriptors.resources.len(),
     );
     let place = declare_parts(cx, &name, global.ty, &global.annotations, &mut claim)?;
-    if first.is_some() && !cx.target.options.flatten_resource_arrays {
-        claim.request.count = 1;
-    }
+    cx.globals.descriptors.has_structs |= first.is_none();
     cx.globals.descriptors.claims.push(claim);
     for id in (known..cx.globals.descriptors.resources.len()).map(ResourceId) {
         let element = innermost_element(cx, cx.globals.descriptors.resources[id.0].ty);
@@ -147,11 +148,8 @@ fn declare_parts(
         };
         record.fields.iter().map(field).collect::<Result<_>>()?
     } else if let Some((element, length)) = types::sequence(cx, ty).filter(|_| is_split) {
-        let element =
-            |index| declare_parts(cx, &format!("{name}[{index}]"), element, annotations, claim);
-        (0..part_count(length)?)
-            .map(element)
-            .collect::<Result<_>>()?
+        return declare_elements(cx, name, &mut 0, (element, length), annotations, claim)
+            .map(|kind| Place { ty, kind });
     } else if let Some(resource) = resource {
         return declare_resource(cx, name, ty, resource, annotations, claim);
     } else {
@@ -166,6 +164,36 @@ fn declare_parts(
     })
 }
 
+/// Declares each element of an array on its own. `count` numbers them through all dimensions.
+fn declare_elements(
+    cx: &mut Context,
+    name: &str,
+    count: &mut u32,
+    (ty, length): (Type, u32),
+    annotations: &Annotations,
+    claim: &mut Claim,
+) -> Result<Kind> {
+    let element = |_| match types::sequence(cx, ty) {
+        Some(inner) => declare_elements(cx, name, count, inner, annotations, claim)
+            .map(|kind| Place { ty, kind }),
+        None => {
+            *count += 1;
+            part_count(claim.variables.len() as u32)?;
+            declare_parts(
+                cx,
+                &format!("{name}[{}]", *count - 1),
+                ty,
+                annotations,
+                claim,
+            )
+        }
+    };
+    (0..part_count(length)?)
+        .map(element)
+        .collect::<Result<_>>()
+        .map(Kind::Group)
+}
+
 fn declare_resource(
     cx: &mut Context,
     name: &str,
@@ -175,16 +203,8 @@ fn declare_resource(
     claim: &mut Claim,
 ) -> Result<Place> {
     let (request, binding) = (claim.request, claim.request.binding);
-    let lengths: Vec<_> =
-        std::iter::successors(ty.get::<ArrayType>(cx), |array| array.element.get(cx))
-            .map(|array| array.length)
-            .collect();
-    claim.request.count = request.count.saturating_add(
-        lengths
-            .iter()
-            .flatten()
-            .fold(1, |count: u32, &length| count.saturating_mul(length)),
-    );
+    let length = types::element_count(cx, ty);
+    claim.request.count = request.count.saturating_add(length.unwrap_or(1));
     let mut declared = Resource {
         variable: None,
         counter: None,
@@ -194,11 +214,6 @@ fn declare_resource(
     };
     if binding.combined && resource.is_sampler() {
         return Ok(cx.globals.descriptors.add(declared, ty));
-    }
-    if lengths.len() > 1 {
-        return Err(Diagnostic::error(
-            "Vulkan has no arrays of arrays of resources; use one dimension, or -fspv-flatten-resource-arrays",
-        ));
     }
     let format = annotations.image_format.filter(|_| resource.is_image());
     let format = format
@@ -212,9 +227,11 @@ fn declare_resource(
             kind: ResourceKind::SampledTexture,
             ..resource
         });
-        bound = lengths
-            .first()
-            .map_or(element, |&length| cx.intern(ArrayType { element, length }));
+        bound = if ty.is::<ArrayType>(cx) {
+            cx.intern(ArrayType { element, length })
+        } else {
+            element
+        };
     }
     let (pointee, storage) = resources::descriptor(cx, bound, format)?;
     let variable = cx.module.variable(&mut cx.emitter, name, pointee, storage);
@@ -293,10 +310,13 @@ fn counter(cx: &mut Context, id: ResourceId) -> GlobalVariable {
     if let Some(known) = resource.counter.or(shared) {
         return known;
     }
-    let array = resource.ty.get::<ArrayType>(cx).copied();
+    let array = resource
+        .ty
+        .is::<ArrayType>(cx)
+        .then(|| types::element_count(cx, resource.ty));
     let block = resources::counter_block(cx);
-    let pointee = array.map_or(block, |array| {
-        resources::array_of_descriptors(cx, block, array.length)
+    let pointee = array.map_or(block, |length| {
+        resources::array_of_descriptors(cx, block, length)
     });
     let variable = cx
         .module
@@ -326,12 +346,12 @@ fn counter(cx: &mut Context, id: ResourceId) -> GlobalVariable {
 }
 
 /// The element `index` of a descriptor heap, read as the HLSL type `ty`.
-pub fn heap_element(cx: &mut Context, ty: Type, index: Index) -> Result<Place> {
+pub fn heap_element(cx: &mut Context, ty: Type, index: Index, coherent: bool) -> Result<Place> {
     let kind = |resource| Kind::Descriptor {
         resource,
         indices: [index].into_iter().collect(),
     };
-    if let Some(&known) = cx.globals.descriptors.heap_views.get(&ty) {
+    if let Some(&known) = cx.globals.descriptors.heap_views.get(&(ty, coherent)) {
         return Ok(Place {
             ty,
             kind: kind(known),
@@ -352,6 +372,9 @@ pub fn heap_element(cx: &mut Context, ty: Type, index: Index) -> Result<Place> {
     });
     let (pointee, storage) = resources::descriptor(cx, array, None)?;
     let variable = cx.module.variable(&mut cx.emitter, name, pointee, storage);
+    if coherent {
+        decorate(cx, variable.op, Decoration::Coherent, &[]);
+    }
     let request = super::request(
         cx,
         Claimant::Heap(None),
@@ -368,7 +391,7 @@ pub fn heap_element(cx: &mut Context, ty: Type, index: Index) -> Result<Place> {
         request,
     });
     descriptors.heaps[heap as usize].push(variable);
-    descriptors.heap_views.insert(ty, id);
+    descriptors.heap_views.insert((ty, coherent), id);
     Ok(Place { ty, kind: kind(id) })
 }
 
@@ -409,36 +432,40 @@ pub fn load(
     let Some(variable) = cx.globals.descriptors.resources[id.0].variable else {
         return Ok(cx.undefined(wanted));
     };
-    let steps: Values = indices.iter().map(|index| index.value(cx)).collect();
+    if let Some((element, length)) = types::sequence(cx, ty)
+        && spirv::pointee(cx, variable.pointer) != Some(wanted)
+    {
+        let element = |index| {
+            load(
+                cx,
+                id,
+                &indices
+                    .iter()
+                    .copied()
+                    .chain([Index::Constant(index)])
+                    .collect(),
+                element,
+                Use::Any,
+            )
+        };
+        let elements = (0..part_count(length)? as u32)
+            .map(element)
+            .collect::<Result<Values>>()?;
+        return Ok(cx.construct(wanted, &elements));
+    }
+    let step = position(cx, cx.globals.descriptors.resources[id.0].ty, indices);
     let reach = |cx: &mut Context, variable| {
         let address = cx.address(variable);
-        build::access_chain(cx, address, &steps)
-    };
-    let Some(&resource) = ty.get::<ResourceType>(cx) else {
-        let pointer = reach(cx, variable);
-        return match types::sequence(cx, ty) {
-            None => Ok(pointer),
-            Some(_) if spirv::pointee(cx, variable.pointer) == Some(wanted) => {
-                Ok(build::load(cx, pointer))
-            }
-            Some((element, length)) => {
-                let element = |index| {
-                    load(
-                        cx,
-                        id,
-                        &[Index::Constant(index)].into_iter().collect(),
-                        element,
-                        Use::Any,
-                    )
-                };
-                let elements = (0..part_count(length)? as u32)
-                    .map(element)
-                    .collect::<Result<Values>>()?;
-                Ok(cx.construct(wanted, &elements))
-            }
-        };
+        build::access_chain(cx, address, step.as_slice())
     };
     let pointer = reach(cx, variable);
+    let Some(&resource) = ty.get::<ResourceType>(cx) else {
+        return Ok(if cx.type_of(pointer) == wanted {
+            pointer
+        } else {
+            build::load(cx, pointer)
+        });
+    };
     let handle = handle_at(cx, pointer, resource);
     if usage == Use::Contents || cx.type_of(handle) == wanted {
         Ok(handle)
@@ -454,6 +481,26 @@ pub fn load(
         // Only `vk::image_format` differs. Once the copies are gone, so is the cast.
         Ok(UnrealizedConversionCast::build(cx, &[handle], &[wanted]).outputs[0])
     }
+}
+
+/// Where the element `indices` of the array `ty` lies once its dimensions are one.
+fn position(cx: &mut Context, ty: Type, indices: &[Index]) -> Option<Value> {
+    let lengths: Vec<_> = types::dimensions(cx, ty).skip(1).flatten().collect();
+    let (&first, inner) = indices.split_first()?;
+    let position = inner
+        .iter()
+        .zip(lengths)
+        .fold(first, |outer, (&index, length)| match (outer, index) {
+            (Index::Constant(outer), Index::Constant(index)) => {
+                Index::Constant(outer.wrapping_mul(length).wrapping_add(index))
+            }
+            _ => {
+                let [outer, length, index] = [outer.value(cx), cx.uint(length), index.value(cx)];
+                let start = cx.emit(Opcode::IMul, Type::I32, &[outer, length]);
+                Index::Dynamic(cx.emit(Opcode::IAdd, Type::I32, &[start, index]))
+            }
+        });
+    Some(position.value(cx))
 }
 
 /// The handle of the one `resource` whose descriptor `pointer` points to, without its counter.
@@ -504,7 +551,10 @@ pub fn counter_pointer(cx: &mut Context, handle: Value) -> Value {
 /// Gives every variable its set and its binding, now that all are declared.
 pub fn assign_bindings(cx: &mut Context) -> Result<()> {
     let Descriptors {
-        mut claims, heaps, ..
+        mut claims,
+        heaps,
+        has_structs,
+        ..
     } = std::mem::take(&mut cx.globals.descriptors);
     let options = &cx.target.options;
     for (variables, flag) in heaps.into_iter().zip([
@@ -528,7 +578,16 @@ pub fn assign_bindings(cx: &mut Context) -> Result<()> {
             });
         }
     }
-    let requests: Vec<Request> = claims.iter().map(|claim| claim.request).collect();
+    let counts_elements = has_structs || options.flatten_resource_arrays;
+    let request = |claim: &Claim| Request {
+        count: if counts_elements {
+            claim.request.count
+        } else {
+            1
+        },
+        ..claim.request
+    };
+    let requests: Vec<Request> = claims.iter().map(request).collect();
     for (claim, first) in claims.iter().zip(bindings::assign(cx, options, &requests)?) {
         for &(variable, offset) in &claim.variables {
             decorate(cx, variable.op, Decoration::DescriptorSet, &[first.set]);

@@ -129,8 +129,20 @@ fn declare_buffer(cx: &mut Context, buffer: &Buffer, members: Vec<View<Global>>)
 }
 
 fn declare_loose(cx: &mut Context, mut members: Vec<View<Global>>) -> Result<()> {
-    // Those with a `register(c)` go first, in its order, and the rest follow the last of them.
-    members.sort_by_key(|member| member.annotations.offset.unwrap_or(u32::MAX));
+    // Those with a `register(c)` are placed first, and the rest follow the last of them.
+    if members
+        .iter()
+        .any(|member| member.annotations.offset.is_some())
+    {
+        let mut placed: Vec<&mut View<Global>> = members.iter_mut().collect();
+        placed.sort_by_key(|member| member.annotations.offset.unwrap_or(u32::MAX));
+        let record = record_of(cx, "$Globals", placed.iter().map(|member| &**member));
+        let rule = Rule::of_constant_buffers(cx.target.options.layout);
+        let layout = cx.types.layouts.of_struct(&cx.emitter, record, rule)?;
+        for (member, &offset) in placed.into_iter().zip(&layout.offsets) {
+            member.fields.annotations.offset = Some(offset);
+        }
+    }
     let request = request(cx, Claimant::Globals, Binding::default(), RegisterClass::B);
     declare_block(
         cx,
@@ -143,7 +155,12 @@ fn declare_loose(cx: &mut Context, mut members: Vec<View<Global>>) -> Result<()>
     )
 }
 
-fn declare_block(cx: &mut Context, block: Block) -> Result<()> {
+/// The HLSL struct whose fields are `members`.
+fn record_of<'a>(
+    cx: &mut Context,
+    name: &str,
+    members: impl Iterator<Item = &'a View<Global>>,
+) -> Type {
     let field = |member: &View<Global>| Field {
         name: member.name,
         ty: member.ty,
@@ -152,13 +169,17 @@ fn declare_block(cx: &mut Context, block: Block) -> Result<()> {
         annotations: member.annotations.clone(),
         location: cx.location(member.op),
     };
-    let fields = block.members.iter().map(field).collect();
-    let record = StructType {
-        name: cx.name(&block.name),
+    let fields = members.map(field).collect();
+    let name = cx.name(name);
+    cx.intern(StructType {
+        name,
         serial: 0,
         fields,
-    };
-    let record = cx.intern(record);
+    })
+}
+
+fn declare_block(cx: &mut Context, block: Block) -> Result<()> {
+    let record = record_of(cx, &block.name, block.members.iter());
     let memory = block_variable(cx, &block.name, &block.name, record, block.storage)?;
     if let (Base::Global(variable), Storage::Uniform | Storage::TextureBuffer) =
         (memory.base, block.storage)

@@ -130,14 +130,14 @@ pub fn corners(ir: &Ir, attributes: &StageAttributes) -> Result<u32> {
     .map(|position| position as u32 + 1)
 }
 
-/// The mode of a geometry shader whose input has this `role`, and how many vertices it has.
-pub fn input_primitive(role: Role) -> Option<(ExecutionMode, u32)> {
+/// The mode of a geometry shader whose input has this `role`.
+pub fn input_primitive(role: Role) -> Option<ExecutionMode> {
     Some(match role {
-        Role::Point => (InputPoints, 1),
-        Role::Line => (InputLines, 2),
-        Role::Triangle => (Triangles, 3),
-        Role::LineAdjacency => (InputLinesAdjacency, 4),
-        Role::TriangleAdjacency => (InputTrianglesAdjacency, 6),
+        Role::Point => InputPoints,
+        Role::Line => InputLines,
+        Role::Triangle => Triangles,
+        Role::LineAdjacency => InputLinesAdjacency,
+        Role::TriangleAdjacency => InputTrianglesAdjacency,
         _ => return None,
     })
 }

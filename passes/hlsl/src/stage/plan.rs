@@ -287,15 +287,10 @@ impl Planner<'_> {
         } else if let Some(stream) = object.filter(ResourceType::is_stream) {
             self.stream(cx, parameter, ty, stream)?;
             Ok(Source::Nothing)
-        } else if let Some((mode, count)) = parameter.role.and_then(modes::input_primitive) {
-            let vertices = types::sequence(cx, ty)
-                .filter(|&(_, length)| length == count && self.entry.stage == Stage::Geometry);
-            let (vertex, _) = vertices.ok_or_else(|| {
-                cx.expected(
-                    &format!("an array of {count} vertices in a geometry shader"),
-                    ty,
-                )
-            })?;
+        } else if let Some(mode) = parameter.role.and_then(modes::input_primitive) {
+            let vertices = types::sequence(cx, ty).filter(|_| self.entry.stage == Stage::Geometry);
+            let (vertex, count) = vertices
+                .ok_or_else(|| cx.expected("an array of vertices, in a geometry shader", ty))?;
             self.modes.push((mode, vec![]));
             Ok(Source::Vertices(
                 self.parameter_port(cx, parameter, vertex, Point::GeometryVertexIn, Some(count))?,

@@ -1,6 +1,6 @@
 //! Declares the `Input` and `Output` variables of an entry point's varyings.
 
-use shale_hlsl::{ArrayType, Class, Numeric, Scalar, Stage, innermost_element, spell};
+use shale_hlsl::{Class, Numeric, Scalar, Stage, innermost_element, spell};
 use shale_ir::{Diagnostic, Result, Type};
 use shale_spirv::decorations::{self, Decorated, decorate};
 use shale_spirv::grammar::{BuiltIn, Capability, Decoration, Enumeration, StorageClass};
@@ -144,15 +144,8 @@ fn located_leaf(cx: &mut Context, varying: &Varying, start: Option<Start>) -> Re
 fn numbers(cx: &Context, varying: &Varying) -> Result<(Scalar, u32)> {
     let element = Numeric::of(cx, innermost_element(cx, varying.ty))
         .ok_or_else(|| wrong_type(cx, varying))?;
-    let arrays = std::iter::successors(varying.ty.get::<ArrayType>(cx), |array| {
-        array.element.get(cx)
-    });
-    Ok((
-        element.scalar,
-        arrays.fold(element.shape.count(), |count, array| {
-            count.saturating_mul(array.length.unwrap_or(1))
-        }),
-    ))
+    let count = types::element_count(cx, varying.ty).unwrap_or(1);
+    Ok((element.scalar, count.saturating_mul(element.shape.count())))
 }
 
 fn wrong_type(cx: &Context, varying: &Varying) -> Diagnostic {
@@ -355,13 +348,9 @@ fn qualify(
         point,
         Point::PixelIn | Point::VertexOut | Point::MeshVertexOut | Point::MeshPrimitiveOut
     );
-    let is_smooth =
-        interpolates && !is_discrete && (!is_built_in || varying.is(BuiltIn::BaryCoordKHR));
-    if interpolates
-        && is_discrete
-        && !is_built_in
-        && (annotations.noperspective || annotations.centroid || annotations.sample)
-    {
+    let is_smooth = interpolates && (!is_built_in || varying.is(BuiltIn::BaryCoordKHR));
+    let has_mode = annotations.noperspective || annotations.centroid || annotations.sample;
+    if *point == Point::PixelIn && is_discrete && !is_built_in && has_mode {
         return Err(varying.error(
             cx,
             format!(
@@ -374,7 +363,7 @@ fn qualify(
     let is_flat = if is_built_in {
         *point == Point::PixelIn && is_discrete && !is_bool
     } else {
-        interpolates && (is_discrete || annotations.nointerpolation)
+        interpolates && (is_discrete && !has_mode || annotations.nointerpolation)
     };
     let is_factor = varying.is(BuiltIn::TessLevelOuter) || varying.is(BuiltIn::TessLevelInner);
     let marks = [

@@ -107,21 +107,18 @@ fn invoke(
     invocation: &Invocation,
     vertex: Option<Index>,
 ) -> Result<()> {
-    let (mut arguments, mut outputs, mut bound) = (Values::new(), Vec::new(), Vec::new());
+    let (mut arguments, mut outputs) = (Values::new(), Vec::new());
     for (position, argument) in invocation.arguments.iter().enumerate() {
         match *argument {
-            Argument::Bound(ref place) => bound.push((position, place.clone())),
+            Argument::Bound(ref place) => {
+                functions::bind(cx, invocation.function, position, place)?
+            }
             Argument::BoundOutput(port, ty) => {
-                bound.push((
-                    position,
-                    Place {
-                        ty,
-                        kind: Kind::MeshOutput {
-                            node: plan.nodes[port.0].clone(),
-                            vertex: None,
-                        },
-                    },
-                ));
+                let kind = Kind::MeshOutput {
+                    node: plan.nodes[port.0].clone(),
+                    vertex: None,
+                };
+                functions::bind(cx, invocation.function, position, &Place { ty, kind })?;
             }
             Argument::Passed {
                 name,
@@ -145,7 +142,7 @@ fn invoke(
             }
         }
     }
-    cx.functions.get(&cx.emitter, invocation.function)?.bound = bound;
+
     if let Some((value, port)) =
         functions::emit_call(cx, invocation.function, &arguments)?.zip(invocation.result)
     {

@@ -71,6 +71,17 @@ pub fn sequence(ir: &Ir, ty: Type) -> Option<(Type, u32)> {
     }
 }
 
+/// The length of each dimension of `ty`, the outermost first. It has none unless it is an array.
+pub fn dimensions(ir: &Ir, ty: Type) -> impl Iterator<Item = Option<u32>> {
+    std::iter::successors(ty.get::<ArrayType>(ir), |array| array.element.get(ir))
+        .map(|array| array.length)
+}
+
+/// How many elements `ty` has in all its dimensions together, unless one has no length.
+pub fn element_count(ir: &Ir, ty: Type) -> Option<u32> {
+    dimensions(ir, ty).try_fold(1, |count: u32, length| Some(count.saturating_mul(length?)))
+}
+
 /// Whether `ty` or any type that it is made of passes `test`.
 pub fn contains(ir: &Ir, ty: Type, test: &impl Fn(Type) -> bool) -> bool {
     let (mut pending, mut seen) = (vec![ty], rustc_hash::FxHashSet::default());

@@ -5,7 +5,8 @@
 //! pointers. Legalization leaves no handle in a variable, a struct or a parameter.
 
 use shale_hlsl::{
-    ArrayType, Dimension, Numeric, ResourceKind, ResourceType, Scalar, StructType, spell,
+    ArrayType, Dimension, Numeric, ResourceKind, ResourceType, Scalar, StructType,
+    innermost_element, spell,
 };
 use shale_ir::{Diagnostic, Ir, Result, Type};
 use shale_spirv::Opcode;
@@ -40,12 +41,14 @@ pub fn handle(cx: &mut Context, resource: ResourceType) -> Result<Type> {
 }
 
 /// What a variable holds that binds `ty`, a resource or an array of them, and where it lives.
+/// Vulkan has no arrays of arrays of descriptors, so all dimensions become one.
 pub fn descriptor(
     cx: &mut Context,
     ty: Type,
     format: Option<ImageFormat>,
 ) -> Result<(Type, StorageClass)> {
-    if let Some(&ArrayType { element, length }) = ty.get(cx) {
+    if ty.is::<ArrayType>(cx) {
+        let (element, length) = (innermost_element(cx, ty), super::element_count(cx, ty));
         let (element, storage) = descriptor(cx, element, format)?;
         return Ok((array_of_descriptors(cx, element, length), storage));
     }

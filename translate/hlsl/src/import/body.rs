@@ -364,7 +364,7 @@ impl<'e, 'm, 'a> Emitter<'e, 'm, 'a> {
                     self.module.unit.error(node.point, "an element of a descriptor heap must be assigned to a resource before it is used");
                 }
                 let index = self.value(index);
-                hlsl::Heap::build(self.at(node), index, ty).result
+                hlsl::Heap::build(self.at(node), index, false, ty).result
             }
             Kind::Cast(operand) => {
                 let value = self.value(operand);
