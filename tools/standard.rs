@@ -20,7 +20,9 @@ impl Registry {
             .passes(shale_passes_spirv::PASSES)
             .pipelines(shale_passes_spirv::PIPELINES)
             .reader(&spirv::READER)
-            .writer(&spirv::WRITER).writer(&spirv::EXPORTER).passes(shale_passes_upstream::PASSES)
+            .writer(&spirv::WRITER)
+            .writer(&spirv::EXPORTER)
+            .passes(shale_passes_upstream::PASSES)
             .writer(&spirv::ASSEMBLY_WRITER);
         FEATURES
             .iter()

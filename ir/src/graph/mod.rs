@@ -179,7 +179,8 @@ impl Ir {
         let mut ir = Self {
             graph: Graph::default(),
             names: Names::default(),
-            elements: Elements::default(), file_metadata: Vec::new(),
+            elements: Elements::default(),
+            file_metadata: Vec::new(),
         };
         builtin::intern_presets(&mut ir);
         ir

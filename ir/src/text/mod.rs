@@ -35,7 +35,11 @@ pub fn print(ir: &Ir, op: Op, options: PrintOptions) -> String {
     let mut printer = Printer::new(ir, options);
     printer.op(op);
     printer.text("\n");
-    for section in ir.file_metadata.iter().filter(|_| ir.block_of(op).is_none()) {
+    for section in ir
+        .file_metadata
+        .iter()
+        .filter(|_| ir.block_of(op).is_none())
+    {
         printer.formatted(format_args!("\n{section}\n"));
     }
     printer.finish()

@@ -148,10 +148,10 @@ impl<'a> Parser<'a> {
         while !self.at_end() {
             match self.byte() {
                 b'!' | b'#' => self.alias_definition()?,
-b'{' if self.peek("{-#") => {
-    let section = self.balanced()?.to_owned();
-    self.ir.file_metadata.push(section);
-}
+                b'{' if self.peek("{-#") => {
+                    let section = self.balanced()?.to_owned();
+                    self.ir.file_metadata.push(section);
+                }
                 _ => self.op(body)?,
             }
         }

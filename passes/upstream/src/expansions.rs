@@ -19,7 +19,11 @@ impl Formula<'_, '_> {
     }
 
     fn number(&mut self, value: f64) -> Option<Value> {
-        let bits = self.ty.scalar(self.builder).get::<FloatType>(self.builder)?.encode(value);
+        let bits = self
+            .ty
+            .scalar(self.builder)
+            .get::<FloatType>(self.builder)?
+            .encode(value);
         Some(build::splat(self.builder, self.ty, bits))
     }
 
@@ -51,8 +55,12 @@ impl Formula<'_, '_> {
     /// The components of `vector`, combined by `opcode`.
     fn reduce(&mut self, opcode: Opcode, vector: Value) -> Option<Value> {
         let length = self.builder.type_of(vector).vector_length(self.builder)?;
-        let components: Values = (0..length).map(|index| build::extract(self.builder, vector, &[index])).collect();
-        components.into_iter().reduce(|so_far, next| self.apply(opcode, &[so_far, next]))
+        let components: Values = (0..length)
+            .map(|index| build::extract(self.builder, vector, &[index]))
+            .collect();
+        components
+            .into_iter()
+            .reduce(|so_far, next| self.apply(opcode, &[so_far, next]))
     }
 
     /// `value`, copied part by part into a type with another layout.
@@ -68,7 +76,12 @@ impl Formula<'_, '_> {
             self.relayout(part, part_type)
         };
         let parts: Values = (0..count).map(part).collect::<Option<_>>()?;
-        Some(build::value(self.builder, Opcode::CompositeConstruct, ty, &parts))
+        Some(build::value(
+            self.builder,
+            Opcode::CompositeConstruct,
+            ty,
+            &parts,
+        ))
     }
 }
 
@@ -79,21 +92,35 @@ pub fn expand(builder: &mut Builder, op: Op, opcode: Opcode) -> Option<Value> {
         InBoundsAccessChain => builder.set_info(op, op_info(AccessChain)?, &[]),
         TerminateInvocation => builder.set_info(op, op_info(Kill)?, &[]),
         // Upstream's syntax for these has no dictionary.
-        CompositeExtract | CompositeInsert => decorations::remove(builder, op, Decoration::RelaxedPrecision),
+        CompositeExtract | CompositeInsert => {
+            decorations::remove(builder, op, Decoration::RelaxedPrecision)
+        }
         // A fetch is from level 0 unless it says otherwise, and upstream refuses to hear it said.
-        ImageFetch if literals(builder, op) == [ImageOperands::LOD.0] && constants::integer_of(builder, *builder.operands(op).get(2)?) == Some(0) => {
+        ImageFetch
+            if literals(builder, op) == [ImageOperands::LOD.0]
+                && constants::integer_of(builder, *builder.operands(op).get(2)?) == Some(0) =>
+        {
             builder.retain_operands(op, &[true, true, false]);
             builder.set_info(op, op_info(opcode)?, &[]);
         }
         _ => {}
     }
-    let (ty, operands) = (builder.type_of(builder.result(op)?), Values::from(builder.operands(op)));
+    let (ty, operands) = (
+        builder.type_of(builder.result(op)?),
+        Values::from(builder.operands(op)),
+    );
     let formula = &mut Formula { builder, ty };
     Some(match (opcode, &operands[..]) {
-        (CopyObject, &[value]) if !decorations::has(formula.builder, op, Decoration::NonUniform) => value,
-        (CopyLogical, &[value]) if crate::constants::is_small(formula.builder, ty) => formula.relayout(value, ty)?,
+        (CopyObject, &[value])
+            if !decorations::has(formula.builder, op, Decoration::NonUniform) =>
+        {
+            value
+        }
+        (CopyLogical, &[value]) if crate::constants::is_small(formula.builder, ty) => {
+            formula.relayout(value, ty)?
+        }
         (Bitcast, &[value]) if formula.builder.type_of(value) == ty => value,
-(Any, &[vector]) => formula.reduce(LogicalOr, vector)?,
+        (Any, &[vector]) => formula.reduce(LogicalOr, vector)?,
         (All, &[vector]) => formula.reduce(LogicalAnd, vector)?,
         (GlNMin, &[x, y]) => formula.ignoring_nan(GlFMin, x, y),
         (GlNMax, &[x, y]) => formula.ignoring_nan(GlFMax, x, y),
@@ -107,11 +134,19 @@ pub fn expand(builder: &mut Builder, op: Op, opcode: Opcode) -> Option<Value> {
         }
         (GlSmoothStep, &[low, high, x]) => formula.smooth_step(low, high, x)?,
         (GlTrunc, &[x]) => {
-            let (zero, up, down) = (formula.number(0.0)?, formula.apply(GlCeil, &[x]), formula.apply(GlFloor, &[x]));
+            let (zero, up, down) = (
+                formula.number(0.0)?,
+                formula.apply(GlCeil, &[x]),
+                formula.apply(GlFloor, &[x]),
+            );
             formula.choose(FOrdLessThan, &[x, zero], up, down)
         }
         (GlRadians | GlDegrees, &[x]) => {
-            let factor = formula.number(if opcode == GlRadians { PI / 180.0 } else { 180.0 / PI })?;
+            let factor = formula.number(if opcode == GlRadians {
+                PI / 180.0
+            } else {
+                180.0 / PI
+            })?;
             formula.apply(FMul, &[x, factor])
         }
         _ => return None,

@@ -5,9 +5,9 @@
 
 mod buffers;
 mod constants;
-mod functions;
 mod early_exits;
 mod expansions;
+mod functions;
 mod signedness;
 mod support;
 
@@ -34,15 +34,22 @@ pub static LEGALIZE: PassInfo = PassInfo {
 
 fn run(context: &mut PassContext, root: Op) -> Result<()> {
     let ir = &mut *context.ir;
-    for module in ir.walk(root).filter(|&op| ir.is::<Module>(op)).collect::<Vec<_>>() {
+    for module in ir
+        .walk(root)
+        .filter(|&op| ir.is::<Module>(op))
+        .collect::<Vec<_>>()
+    {
         constants::move_initializers(ir, module);
-buffers::modernize(ir, module);
+        buffers::modernize(ir, module);
     }
     let ops: Vec<Op> = ir.walk(root).collect();
     for &op in &ops {
-        let Some(opcode) = opcode(ir, op) else { continue };
+        let Some(opcode) = opcode(ir, op) else {
+            continue;
+        };
         let builder = &mut Builder::before(ir, op);
-        let replacement = constants::expand(builder, op).or_else(|| expansions::expand(builder, op, opcode));
+        let replacement =
+            constants::expand(builder, op).or_else(|| expansions::expand(builder, op, opcode));
         match replacement {
             Some(value) => builder.replace_op(op, &[value]),
             None => signedness::unify(builder, op, opcode),
@@ -54,7 +61,7 @@ buffers::modernize(ir, module);
             early_exits::remove(ir, op)?;
         } else if let Some(view) = ir.get::<Loop>(op) {
             functions::yield_through_memory(ir, &view);
-functions::copy_carried_results(ir, &view);
+            functions::copy_carried_results(ir, &view);
         } else if ir.is::<Func>(op) {
             functions::legalize(ir, op);
         }

@@ -6,7 +6,9 @@ use shale_ir::{Attribute, Element, Holder, Ir, Op, Result, Type};
 use shale_spirv::decorations::DecorationAttr;
 use shale_spirv::grammar::{Decoration, Dim, ImageOperands, Kind};
 use shale_spirv::ops::*;
-use shale_spirv::types::{ArrayType, ImageType, OtherType, PointerType, SampledImageType, SamplerType, StructType};
+use shale_spirv::types::{
+    ArrayType, ImageType, OtherType, PointerType, SampledImageType, SamplerType, StructType,
+};
 use shale_spirv::{Item, Items, Opcode, literals, opcode};
 
 use crate::constants;
@@ -98,7 +100,9 @@ pub fn check(ir: &Ir, module: Op) -> Result<()> {
     let (ops, mut seen): (FxHashSet<_>, _) = (OPS.split(' ').collect(), FxHashSet::default());
     for op in ir.walk(module) {
         let name = ir.op_name(op);
-        let is_known = name.strip_prefix("spirv.").is_some_and(|name| ops.contains(name));
+        let is_known = name
+            .strip_prefix("spirv.")
+            .is_some_and(|name| ops.contains(name));
         let missing = match is_known {
             true => missing_feature(ir, op).or_else(|| missing_type(ir, op, &mut seen)),
             false => Some(format!("`{name}`")),
@@ -112,37 +116,88 @@ pub fn check(ir: &Ir, module: Op) -> Result<()> {
 
 fn missing_feature(ir: &Ir, op: Op) -> Option<String> {
     if let Some(module) = ir.get::<Module>(op) {
-        let is_known = |name: &&str| EXTENSIONS.split(' ').any(|known| name.strip_prefix("SPV_") == Some(known));
-        let mut names = module.vce_triple.as_ref()?.extensions.iter().map(|&name| ir.text(name));
-        return names.find(|name| !is_known(name)).map(|name| format!("the extension {name}"));
+        let is_known = |name: &&str| {
+            EXTENSIONS
+                .split(' ')
+                .any(|known| name.strip_prefix("SPV_") == Some(known))
+        };
+        let mut names = module
+            .vce_triple
+            .as_ref()?
+            .extensions
+            .iter()
+            .map(|&name| ir.text(name));
+        return names
+            .find(|name| !is_known(name))
+            .map(|name| format!("the extension {name}"));
     }
     let is_symbol = |attribute: &Attribute| attribute.is::<SymbolRef>(ir);
-    let is_dynamic = |(kind, item): (Kind, Item)| kind.constant_kind().is_some() && matches!(item, Item::Value(_));
+    let is_dynamic = |(kind, item): (Kind, Item)| {
+        kind.constant_kind().is_some() && matches!(item, Item::Value(_))
+    };
     let features = [
-        (ir.get::<Constant>(op).is_some_and(|constant| !constants::is_supported(ir, constant.value)), "a constant like this"),
-        (ir.get::<GlobalVariable>(op).is_some_and(|variable| !variable.initializer.iter().all(is_symbol)), "constant initializers of shared variables"),
-        (ir.get::<SpecConstantComposite>(op).is_some_and(|composite| !composite.constituents.iter().all(is_symbol)), "plain constants in a specialization constant"),
-        (ir.get::<EntryPoint>(op).is_some_and(|entry| entry.entry_name != entry.function.0), "entry points that share a name or a function"),
-        (ir.get::<ExecutionMode>(op).is_some_and(|mode| mode.arguments.iter().any(|each| each.id().is_some())), "OpExecutionModeId"),
-        (ir.get::<Loop>(op).is_some_and(|view| !is_simple_loop(ir, &view)), "loops with several continue blocks or with parameters in their control"),
-        (opcode(ir, op).is_some_and(|opcode| !has_form(ir, op, opcode)), "this form of the instruction"),
-(has_lost_decorations(ir, op), "these decorations here"),
-(opcode(ir, op).is_some_and(|opcode| Items::new(ir, op, opcode).any(is_dynamic)), "scopes and memory semantics that are not constants"),
+        (
+            ir.get::<Constant>(op)
+                .is_some_and(|constant| !constants::is_supported(ir, constant.value)),
+            "a constant like this",
+        ),
+        (
+            ir.get::<GlobalVariable>(op)
+                .is_some_and(|variable| !variable.initializer.iter().all(is_symbol)),
+            "constant initializers of shared variables",
+        ),
+        (
+            ir.get::<SpecConstantComposite>(op)
+                .is_some_and(|composite| !composite.constituents.iter().all(is_symbol)),
+            "plain constants in a specialization constant",
+        ),
+        (
+            ir.get::<EntryPoint>(op)
+                .is_some_and(|entry| entry.entry_name != entry.function.0),
+            "entry points that share a name or a function",
+        ),
+        (
+            ir.get::<ExecutionMode>(op)
+                .is_some_and(|mode| mode.arguments.iter().any(|each| each.id().is_some())),
+            "OpExecutionModeId",
+        ),
+        (
+            ir.get::<Loop>(op)
+                .is_some_and(|view| !is_simple_loop(ir, &view)),
+            "loops with several continue blocks or with parameters in their control",
+        ),
+        (
+            opcode(ir, op).is_some_and(|opcode| !has_form(ir, op, opcode)),
+            "this form of the instruction",
+        ),
+        (has_lost_decorations(ir, op), "these decorations here"),
+        (
+            opcode(ir, op).is_some_and(|opcode| Items::new(ir, op, opcode).any(is_dynamic)),
+            "scopes and memory semantics that are not constants",
+        ),
     ];
-    features.into_iter().find_map(|(is_used, feature)| is_used.then(|| feature.to_owned()))
+    features
+        .into_iter()
+        .find_map(|(is_used, feature)| is_used.then(|| feature.to_owned()))
 }
 
 /// Whether upstream's verifier, which is stricter than SPIR-V, takes this use of an op that it has.
 fn has_form(ir: &Ir, op: Op, opcode: Opcode) -> bool {
     let types = ir.types_of(&[ir.operands(op), ir.results(op)].concat());
     let image_operands = Items::new(ir, op, opcode).find(|&(kind, _)| kind == Kind::ImageOperands);
-    let known = ImageOperands::BIAS | ImageOperands::GRAD | ImageOperands(u32::from(opcode != Opcode::ImageFetch) * ImageOperands::LOD.0);
+    let known = ImageOperands::BIAS
+        | ImageOperands::GRAD
+        | ImageOperands(u32::from(opcode != Opcode::ImageFetch) * ImageOperands::LOD.0);
     let is_pointer = |ty: &Type| ty.is::<PointerType>(ir);
     match (opcode, image_operands) {
         (_, Some((_, Item::Word(mask)))) => known.contains(ImageOperands(mask)),
         (Opcode::Bitcast, _) => types.iter().all(is_pointer) || !types.iter().any(is_pointer),
-        (Opcode::Select, _) => types.iter().all(|ty| is_pointer(ty) || ty.scalar(ir).bit_width(ir).is_some()),
-        (Opcode::GlFindSMsb | Opcode::GlFindUMsb, _) => types.iter().all(|ty| ty.scalar(ir) == Type::I32),
+        (Opcode::Select, _) => types
+            .iter()
+            .all(|ty| is_pointer(ty) || ty.scalar(ir).bit_width(ir).is_some()),
+        (Opcode::GlFindSMsb | Opcode::GlFindUMsb, _) => {
+            types.iter().all(|ty| ty.scalar(ir) == Type::I32)
+        }
         (Opcode::SpecConstantOp, _) => literals(ir, op).len() == 1,
         _ => true,
     }
@@ -150,17 +205,34 @@ fn has_form(ir: &Ir, op: Op, opcode: Opcode) -> bool {
 
 /// Whether `op` or a block in it has decorations where upstream's syntax has no room for them.
 fn has_lost_decorations(ir: &Ir, op: Op) -> bool {
-    
-    let has_other = |holder: Holder, allowed: &str| ir.attributes(holder).iter().any(|&(key, _)| ir.text(key) != allowed);
-    let is_bare = ir.is::<SpecConstant>(op) || ir.is::<SpecConstantComposite>(op) || ir.is::<CompositeExtract>(op) || ir.is::<CompositeInsert>(op);
-    let mut arguments = ir.regions(op).iter().flat_map(|&region| ir.blocks(region)).flat_map(|block| ir.arguments(block));
-    (is_bare && has_other(op.into(), Decoration::SpecId.key())) || arguments.any(|&argument| has_other(argument.into(), DecorationAttr::KEY))
+    let has_other = |holder: Holder, allowed: &str| {
+        ir.attributes(holder)
+            .iter()
+            .any(|&(key, _)| ir.text(key) != allowed)
+    };
+    let is_bare = ir.is::<SpecConstant>(op)
+        || ir.is::<SpecConstantComposite>(op)
+        || ir.is::<CompositeExtract>(op)
+        || ir.is::<CompositeInsert>(op);
+    let mut arguments = ir
+        .regions(op)
+        .iter()
+        .flat_map(|&region| ir.blocks(region))
+        .flat_map(|block| ir.arguments(block));
+    (is_bare && has_other(op.into(), Decoration::SpecId.key()))
+        || arguments.any(|&argument| has_other(argument.into(), DecorationAttr::KEY))
 }
 
 fn is_simple_loop(ir: &Ir, view: &Loop) -> bool {
-    let Some(blocks) = view.blocks(ir) else { return false };
-    let mut sources = ir.incoming(blocks.header).map(|edge| ir.block_of(ir.source(edge)));
-    view.control.as_ref().is_none_or(|control| control.len() == 1)
+    let Some(blocks) = view.blocks(ir) else {
+        return false;
+    };
+    let mut sources = ir
+        .incoming(blocks.header)
+        .map(|edge| ir.block_of(ir.source(edge)));
+    view.control
+        .as_ref()
+        .is_none_or(|control| control.len() == 1)
         && sources.all(|source| source == Some(blocks.entry) || source == Some(blocks.continuing))
 }
 
@@ -182,15 +254,34 @@ fn missing_type(ir: &Ir, op: Op, seen: &mut FxHashSet<Element>) -> Option<String
 fn has_type(ir: &Ir, ty: Type) -> bool {
     !ty.is::<OtherType>(ir)
         && !ty.is::<SamplerType>(ir)
-&& ty.get::<SampledImageType>(ir).and_then(|sampled| sampled.image.get::<ImageType>(ir)).is_none_or(|image| image.dim != Dim::Buffer)
-&& ty.get::<StructType>(ir).is_none_or(|structure| {
-    let placed = structure.members.iter().filter(|member| member.offset.is_some()).count();
-    (placed == 0 || placed == structure.members.len()) && !structure.members.is_empty()
-})
-        && ty.get::<PointerType>(ir).is_none_or(|pointer| pointer.decorations.is_empty())
-        && ty.get::<ArrayType>(ir).is_none_or(|array| array.length.ty(ir) == Some(Type::I32))
-        && ty.get::<ImageType>(ir).is_none_or(|image| image.access.is_none())
-        && ty.get::<VectorType>(ir).is_none_or(|vector| matches!(vector.length, 2..=4 | 8 | 16))
-        && ty.get::<FloatType>(ir).is_none_or(|float| float.width() > 8)
-        && ty.get::<IntegerType>(ir).is_none_or(|integer| matches!(integer.width, 1 | 8 | 16 | 32 | 64))
+        && ty
+            .get::<SampledImageType>(ir)
+            .and_then(|sampled| sampled.image.get::<ImageType>(ir))
+            .is_none_or(|image| image.dim != Dim::Buffer)
+        && ty.get::<StructType>(ir).is_none_or(|structure| {
+            let placed = structure
+                .members
+                .iter()
+                .filter(|member| member.offset.is_some())
+                .count();
+            (placed == 0 || placed == structure.members.len()) && !structure.members.is_empty()
+        })
+        && ty
+            .get::<PointerType>(ir)
+            .is_none_or(|pointer| pointer.decorations.is_empty())
+        && ty
+            .get::<ArrayType>(ir)
+            .is_none_or(|array| array.length.ty(ir) == Some(Type::I32))
+        && ty
+            .get::<ImageType>(ir)
+            .is_none_or(|image| image.access.is_none())
+        && ty
+            .get::<VectorType>(ir)
+            .is_none_or(|vector| matches!(vector.length, 2..=4 | 8 | 16))
+        && ty
+            .get::<FloatType>(ir)
+            .is_none_or(|float| float.width() > 8)
+        && ty
+            .get::<IntegerType>(ir)
+            .is_none_or(|integer| matches!(integer.width, 1 | 8 | 16 | 32 | 64))
 }

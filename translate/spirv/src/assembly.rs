@@ -9,8 +9,8 @@ use shale_ir::{Diagnostic, Place, Result};
 use shale_spirv::Opcode;
 use shale_spirv::grammar::{Category, Kind, Requirements, Set, StorageClass, Version, Walker};
 
-use crate::FLOAT_ENCODINGS;
 use crate::binary::{Binary, HEADER_WORDS, INSTRUCTION_LIMIT, header, push_number, push_string};
+use shale_spirv::types::FLOAT_ENCODINGS;
 
 #[derive(Clone, Copy)]
 struct Token<'a> {

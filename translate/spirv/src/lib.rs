@@ -22,7 +22,6 @@ mod disassemble;
 pub mod reflect;
 mod serialize;
 
-use shale_ir::builtin::FloatType;
 use shale_ir::{Ir, Key, Op, Result};
 
 pub use binary::is_binary;
@@ -31,13 +30,6 @@ pub use serialize::serialize;
 
 use self::binary::Binary;
 use self::deserialize::Audience;
-
-/// The floats that are not IEEE 754, with their `FPEncoding`.
-const FLOAT_ENCODINGS: [(FloatType, u32); 3] = [
-    (FloatType::BF16, 0),
-    (FloatType::F8E4M3FN, 4214),
-    (FloatType::F8E5M2, 4215),
-];
 
 /// On a terminator: a `DebugNoScope` comes after it, as DXC writes at the end of a function.
 const ENDS_SCOPE: Key<bool> = Key::new("ends_scope");

@@ -7,11 +7,11 @@ use rustc_hash::FxHashMap;
 use shale_ir::builtin::{FloatType, SymbolRef, VectorType};
 use shale_ir::nesting::descend;
 use shale_ir::{Attribute, Ir, Name, SymbolTable, Type};
+use shale_spirv::decorations;
 use shale_spirv::grammar::{Decoration, Dim, ImageFormat};
 use shale_spirv::ops::SpecConstant;
 use shale_spirv::types::{self, ArrayType, ImageType, MatrixType, OtherType, RuntimeArrayType};
 use shale_spirv::types::{SampledImageType, SamplerType, StructType};
-use shale_spirv::decorations;
 
 /// A scalar type, with its width in bits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -40,7 +40,9 @@ impl Scalar {
     pub fn size(self) -> u64 {
         match self {
             Self::Bool => 4,
-            Self::Signed(width) | Self::Unsigned(width) | Self::Float(width) => width.div_ceil(8).into(),
+            Self::Signed(width) | Self::Unsigned(width) | Self::Float(width) => {
+                width.div_ceil(8).into()
+            }
         }
     }
 }
@@ -176,9 +178,20 @@ impl DataType {
         match *self {
             Self::Scalar(scalar) => Some(scalar.size()),
             Self::Vector(scalar, length) => Some(scalar.size() * u64::from(length)),
-            Self::Matrix { columns, rows, stride, row_major, .. } => Some(u64::from(stride?) * u64::from(if row_major { rows } else { columns })),
-            Self::Array { length: Length::Unbounded, .. } => Some(0),
-            Self::Array { length, stride, .. } => length.default_value()?.checked_mul(stride?.into()),
+            Self::Matrix {
+                columns,
+                rows,
+                stride,
+                row_major,
+                ..
+            } => Some(u64::from(stride?) * u64::from(if row_major { rows } else { columns })),
+            Self::Array {
+                length: Length::Unbounded,
+                ..
+            } => Some(0),
+            Self::Array { length, stride, .. } => {
+                length.default_value()?.checked_mul(stride?.into())
+            }
             Self::Struct { size, .. } => size,
             Self::Pointer(_) => Some(8),
             Self::Image(_) | Self::Opaque(_) => None,
@@ -196,17 +209,34 @@ impl DataType {
 
     /// The members of a struct, or of the structs in an array.
     pub fn members(&self) -> &[Member] {
-        if let Self::Struct { members, .. } = self.innermost() { members } else { &[] }
+        if let Self::Struct { members, .. } = self.innermost() {
+            members
+        } else {
+            &[]
+        }
     }
 
     /// How many locations it takes as an input or an output (Vulkan, "Location Assignment").
     pub(super) fn location_count(&self) -> u64 {
-        let per_vector = |scalar: Scalar, length: u32| (scalar.size().max(4) * u64::from(length)).div_ceil(16);
+        let per_vector =
+            |scalar: Scalar, length: u32| (scalar.size().max(4) * u64::from(length)).div_ceil(16);
         match self {
             Self::Vector(scalar, length) => per_vector(*scalar, *length),
-            Self::Matrix { scalar, columns, rows, .. } => per_vector(*scalar, *rows) * u64::from(*columns),
-            Self::Array { element, length, .. } => element.location_count().saturating_mul(length.default_value().unwrap_or(1)),
-            Self::Struct { members, .. } => members.iter().map(|member| member.ty.location_count()).fold(0, u64::saturating_add),
+            Self::Matrix {
+                scalar,
+                columns,
+                rows,
+                ..
+            } => per_vector(*scalar, *rows) * u64::from(*columns),
+            Self::Array {
+                element, length, ..
+            } => element
+                .location_count()
+                .saturating_mul(length.default_value().unwrap_or(1)),
+            Self::Struct { members, .. } => members
+                .iter()
+                .map(|member| member.ty.location_count())
+                .fold(0, u64::saturating_add),
             _ => 1,
         }
     }
@@ -218,19 +248,45 @@ impl fmt::Display for DataType {
         match self.innermost() {
             Self::Scalar(scalar) => write!(f, "{scalar}"),
             Self::Vector(scalar, length) => write!(f, "{scalar}{length}"),
-            Self::Matrix { scalar, columns, rows, .. } => write!(f, "{scalar}{columns}x{rows}"),
+            Self::Matrix {
+                scalar,
+                columns,
+                rows,
+                ..
+            } => write!(f, "{scalar}{columns}x{rows}"),
             Self::Struct { name, .. } => f.write_str(if name.is_empty() { "struct" } else { name }),
             Self::Pointer(name) => write!(f, "{}*", if name.is_empty() { "void" } else { name }),
-            Self::Image(Image { scalar, dim, arrayed, multisampled, format }) => {
-                let (samples, layers) = (if *multisampled { "MS" } else { "" }, if *arrayed { "Array" } else { "" });
-                let texel = if *format == ImageFormat::Unknown { scalar.map(|scalar| scalar.to_string()) } else { Some(format.to_string()) };
-                write!(f, "image{}{samples}{layers}<{}>", dim.name().trim_start_matches("Dim"), texel.unwrap_or_default())
+            Self::Image(Image {
+                scalar,
+                dim,
+                arrayed,
+                multisampled,
+                format,
+            }) => {
+                let (samples, layers) = (
+                    if *multisampled { "MS" } else { "" },
+                    if *arrayed { "Array" } else { "" },
+                );
+                let texel = if *format == ImageFormat::Unknown {
+                    scalar.map(|scalar| scalar.to_string())
+                } else {
+                    Some(format.to_string())
+                };
+                write!(
+                    f,
+                    "image{}{samples}{layers}<{}>",
+                    dim.name().trim_start_matches("Dim"),
+                    texel.unwrap_or_default()
+                )
             }
             Self::Opaque(name) => f.write_str(name),
             Self::Array { .. } => Ok(()),
         }?;
         let mut ty = self;
-        while let Self::Array { element, length, .. } = ty {
+        while let Self::Array {
+            element, length, ..
+        } = ty
+        {
             write!(f, "[{length}]")?;
             ty = element;
         }
@@ -251,16 +307,24 @@ pub(super) struct Converter<'a> {
 
 impl Converter<'_> {
     pub fn text(&self, name: Option<Name>) -> String {
-        name.map(|name| String::from_utf8_lossy(&self.ir.bytes(name)).into_owned()).unwrap_or_default()
+        name.map(|name| String::from_utf8_lossy(&self.ir.bytes(name)).into_owned())
+            .unwrap_or_default()
     }
 
     /// The length that a constant or a symbol gives.
     pub fn length(&self, attribute: Attribute) -> Length {
         let ir = self.ir;
         let first = |constant: Attribute| constant.bits(ir)?.first().copied();
-        let symbol = attribute.get(ir).and_then(|&SymbolRef(name)| ir.get::<SpecConstant>(self.symbols.get(name)?));
-        let id = symbol.as_ref().and_then(|constant| decorations::word(ir, constant, Decoration::SpecId));
-        match (first(symbol.map_or(attribute, |constant| constant.default_value)), id) {
+        let symbol = attribute
+            .get(ir)
+            .and_then(|&SymbolRef(name)| ir.get::<SpecConstant>(self.symbols.get(name)?));
+        let id = symbol
+            .as_ref()
+            .and_then(|constant| decorations::word(ir, constant, Decoration::SpecId));
+        match (
+            first(symbol.map_or(attribute, |constant| constant.default_value)),
+            id,
+        ) {
             (Some(default), Some(id)) => Length::Specialized { id, default },
             (Some(value), None) => Length::Fixed(value),
             (None, _) => Length::Computed,
@@ -268,7 +332,12 @@ impl Converter<'_> {
     }
 
     /// `ty`, and how many types it is made of.
-    pub fn convert(&mut self, ty: Type, layout: MatrixLayout, depth: usize) -> (Arc<DataType>, u64) {
+    pub fn convert(
+        &mut self,
+        ty: Type,
+        layout: MatrixLayout,
+        depth: usize,
+    ) -> (Arc<DataType>, u64) {
         if let Some(known) = self.known.get(&(ty, layout)) {
             return known.clone();
         }
@@ -281,35 +350,95 @@ impl Converter<'_> {
         let ir = self.ir;
         let converted = if let Some(structure) = ty.get::<StructType>(ir) {
             let member = |member: &types::Member| {
-                let layout = (member.decorations.word(Decoration::MatrixStride), member.decorations.has(Decoration::RowMajor));
-                Member { name: self.text(member.name), offset: member.offset.map(u64::from), ty: inner(self, member.ty, layout) }
+                let layout = (
+                    member.decorations.word(Decoration::MatrixStride),
+                    member.decorations.has(Decoration::RowMajor),
+                );
+                Member {
+                    name: self.text(member.name),
+                    offset: member.offset.map(u64::from),
+                    ty: inner(self, member.ty, layout),
+                }
             };
             let members: Vec<_> = structure.members.iter().map(member).collect();
-            let size = members.iter().try_fold(0, |size: u64, member| Some(size.max(member.offset?.checked_add(member.ty.size()?)?)));
-            DataType::Struct { name: self.text(structure.name), members, size }
+            let size = members.iter().try_fold(0, |size: u64, member| {
+                Some(size.max(member.offset?.checked_add(member.ty.size()?)?))
+            });
+            DataType::Struct {
+                name: self.text(structure.name),
+                members,
+                size,
+            }
         } else if let Some(array) = ty.get::<ArrayType>(ir) {
-            DataType::Array { element: inner(self, array.element, layout), length: self.length(array.length), stride: types::stride(ir, ty) }
+            DataType::Array {
+                element: inner(self, array.element, layout),
+                length: self.length(array.length),
+                stride: types::stride(ir, ty),
+            }
         } else if let Some(array) = ty.get::<RuntimeArrayType>(ir) {
-            DataType::Array { element: inner(self, array.element, layout), length: Length::Unbounded, stride: types::stride(ir, ty) }
+            DataType::Array {
+                element: inner(self, array.element, layout),
+                length: Length::Unbounded,
+                stride: types::stride(ir, ty),
+            }
         } else {
-            self.leaf(ty, layout).unwrap_or_else(|| DataType::Opaque(ty.display(ir)))
+            self.leaf(ty, layout)
+                .unwrap_or_else(|| DataType::Opaque(ty.display(ir)))
         };
-        self.known.entry((ty, layout)).or_insert((Arc::new(converted), weight)).clone()
+        self.known
+            .entry((ty, layout))
+            .or_insert((Arc::new(converted), weight))
+            .clone()
     }
 
     fn leaf(&self, ty: Type, (stride, row_major): MatrixLayout) -> Option<DataType> {
         let ir = self.ir;
-        let ty = ty.get::<SampledImageType>(ir).map_or(ty, |sampled| sampled.image);
+        let ty = ty
+            .get::<SampledImageType>(ir)
+            .map_or(ty, |sampled| sampled.image);
         Some(if let Some(&VectorType { element, length }) = ty.get(ir) {
             DataType::Vector(Scalar::of(ir, element)?, length)
         } else if let Some(&MatrixType { columns, column }) = ty.get(ir) {
-            DataType::Matrix { scalar: Scalar::of(ir, column.scalar(ir))?, columns, rows: column.vector_length(ir)?, stride, row_major }
-        } else if let Some(&ImageType { element, dim, arrayed, multisampled, format, .. }) = ty.get(ir) {
-            DataType::Image(Image { scalar: Scalar::of(ir, element), dim, arrayed, multisampled, format })
+            DataType::Matrix {
+                scalar: Scalar::of(ir, column.scalar(ir))?,
+                columns,
+                rows: column.vector_length(ir)?,
+                stride,
+                row_major,
+            }
+        } else if let Some(&ImageType {
+            element,
+            dim,
+            arrayed,
+            multisampled,
+            format,
+            ..
+        }) = ty.get(ir)
+        {
+            DataType::Image(Image {
+                scalar: Scalar::of(ir, element),
+                dim,
+                arrayed,
+                multisampled,
+                format,
+            })
         } else if let Some(pointee) = types::pointee(ir, ty) {
-            DataType::Pointer(self.text(pointee.get::<StructType>(ir).and_then(|structure| structure.name)))
+            DataType::Pointer(
+                self.text(
+                    pointee
+                        .get::<StructType>(ir)
+                        .and_then(|structure| structure.name),
+                ),
+            )
         } else if let Some(other) = ty.get::<OtherType>(ir) {
-            DataType::Opaque(other.opcode.info().name().trim_start_matches("OpType").to_owned())
+            DataType::Opaque(
+                other
+                    .opcode
+                    .info()
+                    .name()
+                    .trim_start_matches("OpType")
+                    .to_owned(),
+            )
         } else if ty.is::<SamplerType>(ir) {
             DataType::Opaque("sampler".to_owned())
         } else {

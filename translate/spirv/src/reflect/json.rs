@@ -5,7 +5,11 @@ use serde_json::{Value, json};
 use super::*;
 
 fn length(length: Length) -> Value {
-    let id = if let Length::Specialized { id, .. } = length { Some(id) } else { None };
+    let id = if let Length::Specialized { id, .. } = length {
+        Some(id)
+    } else {
+        None
+    };
     json!({ "value": length.default_value(), "constant_id": id, "unbounded": length == Length::Unbounded })
 }
 
@@ -13,15 +17,29 @@ fn data_type(ty: &DataType) -> Value {
     let member = |member: &Member| json!({ "name": member.name, "offset": member.offset, "type": data_type(&member.ty) });
     let mut value = match ty {
         DataType::Scalar(scalar) => json!({ "kind": "scalar", "scalar": scalar.to_string() }),
-        DataType::Vector(scalar, length) => json!({ "kind": "vector", "scalar": scalar.to_string(), "length": length }),
-        DataType::Matrix { scalar, columns, rows, stride, row_major } => json!({
+        DataType::Vector(scalar, length) => {
+            json!({ "kind": "vector", "scalar": scalar.to_string(), "length": length })
+        }
+        DataType::Matrix {
+            scalar,
+            columns,
+            rows,
+            stride,
+            row_major,
+        } => json!({
             "kind": "matrix", "scalar": scalar.to_string(), "columns": columns, "rows": rows,
             "stride": stride, "row_major": row_major,
         }),
-        DataType::Array { element, length: count, stride } => {
+        DataType::Array {
+            element,
+            length: count,
+            stride,
+        } => {
             json!({ "kind": "array", "element": data_type(element), "length": length(*count), "stride": stride })
         }
-        DataType::Struct { members, .. } => json!({ "kind": "struct", "members": list(members, member) }),
+        DataType::Struct { members, .. } => {
+            json!({ "kind": "struct", "members": list(members, member) })
+        }
         DataType::Pointer(_) => json!({ "kind": "pointer" }),
         DataType::Image(image) => json!({
             "kind": "image", "scalar": image.scalar.map(|scalar| scalar.to_string()),

@@ -10,7 +10,6 @@ use shale_spirv::types::{self, *};
 
 use super::ids::Ids;
 use super::sections::{Section, Words};
-use crate::FLOAT_ENCODINGS;
 
 /// What it takes to declare structs that point at themselves.
 #[derive(Default)]
