@@ -116,7 +116,11 @@ impl<'a> Program<'a> {
                 Some(PROMOTION * steps as Cost)
             }
             (Ty::HeapElement(sampler), Ty::Resource(to)) => {
-                (sampler == to.object.is_sampler()).then_some(RESHAPE)
+                Some(if sampler == to.object.is_sampler() {
+                    RESHAPE
+                } else {
+                    LAST_RESORT
+                })
             }
             (Ty::Resource(_), _) if let Some(content) = from.buffer_content() => {
                 Some(self.implicit_cost(content, to, version)? + RESHAPE)

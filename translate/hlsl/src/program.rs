@@ -182,6 +182,8 @@ pub struct Parameter<'a> {
     pub constant: bool,
     /// Whether it is the argument itself: `groupshared` or `vk::ext_reference`.
     pub is_reference: bool,
+    /// Whether its argument must be `groupshared`.
+    pub is_shared: bool,
     /// `vk::ext_literal`.
     pub is_literal: bool,
     pub default: Option<syntax::Expression<'a>>,
@@ -346,10 +348,14 @@ impl<'a> Program<'a> {
         }
     }
 
+    /// `record`, then its base, and so on.
+    pub fn lineage(&self, record: RecordId) -> impl Iterator<Item = RecordId> {
+        std::iter::successors(Some(record), |&record| self.base_of(record))
+    }
+
     /// How many steps of inheritance lead from `base` to `derived`.
     pub fn inheritance(&self, derived: RecordId, base: RecordId) -> Option<usize> {
-        std::iter::successors(Some(derived), |&record| self.base_of(record))
-            .position(|record| record == base)
+        self.lineage(derived).position(|record| record == base)
     }
 
     /// `ty` as the source writes it.

@@ -38,6 +38,16 @@ enum Misfit {
 /// special templates before general ones, then by whether a method is `const` as its object is.
 type Rank = (Cost, i64, bool);
 
+/// The variable that an `out` argument names, which may be cast to another aggregate.
+fn under_cast(argument: Checked<'_>) -> Checked<'_> {
+    match argument.kind {
+        Kind::Cast(variable) if variable.ty.is_aggregate() && argument.ty.is_aggregate() => {
+            variable
+        }
+        _ => argument,
+    }
+}
+
 impl<'a> Checker<'a, '_> {
     pub(super) fn call(
         &mut self,
@@ -121,25 +131,29 @@ impl<'a> Checker<'a, '_> {
 
     /// The functions called `name` in the namespaces of the arguments' types.
     fn associated_functions(
-        &mut self,
+        &self,
         name: Symbol,
         arguments: &[Checked<'a>],
     ) -> SmallVec<[Candidate; 8]> {
         let mut candidates = SmallVec::new();
-        for argument in arguments {
-            let inner = match argument.ty.innermost() {
-                Ty::Record(record) => self.program[record].scope,
-                Ty::Enumeration(enumeration, _) => self.program[enumeration].scope,
-                _ => continue,
-            };
-            let namespaces = self.names.outwards(inner).filter(|&scope| {
+        let mut search_around = |inner: ScopeId| {
+            let mut namespaces = self.names.outwards(inner).filter(|&scope| {
                 scope != ScopeId::FILE && self.names.scope(scope).record.is_none()
             });
-            if let Some(Entity::Functions(overloads)) = namespaces
-                .filter_map(|scope| self.names.own(scope, name))
-                .next()
+            if let Some(Entity::Functions(overloads)) =
+                namespaces.find_map(|scope| self.names.own(scope, name))
             {
                 candidates.extend(overloads.iter());
+            }
+        };
+        for argument in arguments {
+            match argument.ty.innermost() {
+                Ty::Record(record) => self
+                    .program
+                    .lineage(record)
+                    .for_each(|it| search_around(self.program[it].scope)),
+                Ty::Enumeration(enumeration, _) => search_around(self.program[enumeration].scope),
+                _ => {}
             }
         }
         candidates
@@ -300,9 +314,15 @@ impl<'a> Checker<'a, '_> {
     fn passing_cost(&mut self, parameter: &Parameter<'a>, argument: Checked<'a>) -> Option<Cost> {
         let back = |checker: &mut Self| checker.cost(parameter.ty, argument.ty);
         match parameter.direction {
+            _ if parameter.is_shared && !self.is_group_shared(argument) => None,
             _ if parameter.is_reference => (argument.ty == parameter.ty).then_some(0),
             Direction::In => self.cost(argument.ty, parameter.ty),
-            _ if argument.category == Category::Value => None,
+            _ if under_cast(argument).category == Category::Value => None,
+            _ if self.program.content(under_cast(argument).ty).components
+                != self.program.content(argument.ty).components =>
+            {
+                None
+            }
             _ if self.program.content(parameter.ty).components == 1
                 && argument.ty.numeric().is_some_and(|it| it.shape.count() > 1) =>
             {
@@ -500,6 +520,7 @@ impl<'a> Checker<'a, '_> {
         } else if !parameter.takes_place() {
             return self.convert(argument, parameter.ty);
         }
+        let argument = under_cast(argument);
         match argument.category {
             Category::Value => {
                 return self.fail(

@@ -123,9 +123,9 @@ impl<'a> Deduction<'_, 'a> {
                 Argument::Value(number.cast_signed())
             ],
             Ty::Record(record) => {
-                let mut lineage =
-                    std::iter::successors(Some(record), |&record| self.program.base_of(record));
-                let named = lineage
+                let named = self
+                    .program
+                    .lineage(record)
                     .find(|&record| self.program[record].name == name)
                     .unwrap_or(record);
                 self.templates
@@ -268,9 +268,14 @@ pub(super) fn declare_the_same<'a>(first: Pattern<'a>, second: Pattern<'a>) -> b
                 .chain(arguments)
                 .collect()
         };
-        let parameters = pattern
-            .function()
-            .map(|function| function.parameters.iter().map(of_type).collect::<Vec<_>>());
+        let parameters = pattern.function().map(|function| {
+            function
+                .parameters
+                .iter()
+                .chain([&function.head])
+                .map(of_type)
+                .collect::<Vec<_>>()
+        });
         (pattern.syntax.parameters.len(), parameters)
     };
     outline(first) == outline(second)

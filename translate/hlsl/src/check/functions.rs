@@ -8,9 +8,9 @@ use smallvec::SmallVec;
 
 use super::names::{Candidate, Entity};
 use super::{Checker, ScopeId};
-use crate::program::{Definition, Function, FunctionId, Global, Instruction, Parameter};
+use crate::program::{Definition, Function, FunctionId, Instruction, Parameter};
 use crate::syntax::{self, BaseType, Declared, Modifiers};
-use crate::tree::{Demand, Local};
+use crate::tree::{Checked, Demand, Kind, Local};
 use crate::ty::Ty;
 use crate::word;
 
@@ -244,6 +244,7 @@ impl<'a> Checker<'a, '_> {
             direction,
             constant: qualified.constant,
             is_reference: declared.has(word::GROUPSHARED) || marked("ext_reference"),
+            is_shared: declared.has(word::GROUPSHARED),
             is_literal: marked("ext_literal"),
             default: declared.declarator.initializer,
         };
@@ -385,30 +386,30 @@ impl<'a> Checker<'a, '_> {
         self.arena.alloc_slice_copy(&locals)
     }
 
+    /// The parameter of the current function that `place` is a part of.
+    fn parameter_under(&self, place: Checked<'a>) -> Option<&Parameter<'a>> {
+        let index =
+            (place.local()?.index as usize).checked_sub(self.frame.this.is_some().into())?;
+        self.program[self.frame.function?].parameters.get(index)
+    }
+
+    /// Whether `place` is known to be `groupshared`.
+    pub(super) fn is_group_shared(&self, place: Checked<'a>) -> bool {
+        matches!(place.root().kind, Kind::Global(id) if self.program[id].storage == Storage::GroupShared)
+            || self
+                .parameter_under(place)
+                .is_some_and(|parameter| parameter.is_shared)
+    }
+
     /// Whether `place` is, or may be, in memory that threads share.
-    pub(super) fn is_shared(&self, place: crate::tree::Checked<'a>) -> bool {
-        use crate::tree::Kind;
-        match place.root().kind {
-            Kind::Global(id) => matches!(
-                self.program[id],
-                Global {
-                    storage: Storage::GroupShared,
-                    ..
-                }
-            ),
-            Kind::Local(local) => {
-                local.borrowed
-                    || self.frame.function.is_some_and(|id| {
-                        let index = local.index as usize - usize::from(self.frame.this.is_some());
-                        self.program[id]
-                            .parameters
-                            .get(index)
-                            .is_some_and(Parameter::takes_place)
-                    })
-            }
-            Kind::Element(..) => true,
-            _ => false,
-        }
+    pub(super) fn may_be_shared(&self, place: Checked<'a>) -> bool {
+        matches!(
+            place.root().kind,
+            Kind::Element(..) | Kind::Local(Local { borrowed: true, .. })
+        ) || self.is_group_shared(place)
+            || self
+                .parameter_under(place)
+                .is_some_and(Parameter::takes_place)
     }
 }
 

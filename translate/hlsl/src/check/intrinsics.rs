@@ -263,7 +263,7 @@ impl<'a> Checker<'a, '_> {
         self.require_writable(place, Demand::Identity)?;
         let is_texel = matches!(place.root().kind, Kind::Element(resource, _) if resource.ty.resource().is_some_and(|it| it.object.is_image()));
         let fault = match place.kind {
-            _ if !self.is_shared(place) => {
+            _ if !self.may_be_shared(place) => {
                 "an atomic operation needs groupshared memory or a writable resource"
             }
             Kind::Member(base, index) if matches!(base.ty, Ty::Record(record) if self.program[record].fields[index as usize].bits.is_some()) => {

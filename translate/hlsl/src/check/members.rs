@@ -64,6 +64,12 @@ impl<'a> Checker<'a, '_> {
             {
                 Ok(self.constant(Ty::UINT, name.point, &[Number::Integer(length.into())]))
             }
+            Ty::Resource(patch) if name.name == word::LENGTH && patch.object.is_patch() => Ok(self
+                .constant(
+                    Ty::UINT,
+                    name.point,
+                    &[Number::Integer(patch.object.count.into())],
+                )),
             ty if let Some(numeric) = ty.numeric() => self.swizzle(base, numeric, name),
             ty => self.fail(
                 name.point,

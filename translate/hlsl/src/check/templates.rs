@@ -262,7 +262,10 @@ impl<'a> Checker<'a, '_> {
                 .is_some_and(|function| function.body.is_none())
                 && super::deduction::declare_the_same(known, pattern)
         };
-        match earlier.iter().find(is_prototype) {
+        let has_body = pattern
+            .function()
+            .is_some_and(|function| function.body.is_some());
+        match earlier.iter().filter(|_| has_body).find(is_prototype) {
             Some(id) => self.templates.templates[id.0].primary = pattern,
             None => {
                 let id = self.add_template(pattern);

@@ -1,0 +1,292 @@
+//! What the checker accepts and refuses. A shader states its expectations with `_Static_assert`.
+
+use shale_ir::Ir;
+use shale_translate_hlsl::{Input, NoIncludes, Options, SourceFile, Version, import};
+
+/// Lets a shader assert the type of an expression.
+const PRELUDE: &str = "\
+template<typename A, typename B> struct Same { static const bool value = false; };\
+template<typename A> struct Same<A, A> { static const bool value = true; };\n\
+#define IS(T, ...) _Static_assert((Same<T, __decltype(__VA_ARGS__)>::value), #T)\n\
+#define HOLDS(...) _Static_assert((__VA_ARGS__), #__VA_ARGS__)\n\
+#line 1\n";
+
+/// The diagnostics of a library, one to a line. What imports must verify.
+fn diagnose_with(source: &str, options: &Options) -> String {
+    let (mut ir, file) = (Ir::new(), SourceFile::from_bytes(source.as_bytes()));
+    let compiled = import(
+        &mut ir,
+        Input {
+            name: "a.hlsl",
+            file: &file,
+            includes: &NoIncludes,
+        },
+        options,
+    );
+    assert_eq!(
+        compiled.output.is_none(),
+        compiled.diagnostics.iter().any(|it| it.is_error()),
+        "{source}"
+    );
+    if let Some(module) = compiled.output {
+        shale_ir::verify(&ir, module).unwrap();
+    }
+    compiled
+        .diagnostics
+        .iter()
+        .map(|diagnostic| format!("{diagnostic}\n"))
+        .collect()
+}
+
+fn diagnose(source: &str) -> String {
+    diagnose_with(&format!("{PRELUDE}{source}"), &Options::default())
+}
+
+#[track_caller]
+fn accept(source: &str) {
+    assert_eq!(diagnose(source), "");
+}
+
+#[track_caller]
+fn refuse(source: &str, expected: &str) {
+    let diagnostics = diagnose(source);
+    assert!(
+        diagnostics.contains("error") && diagnostics.contains(expected),
+        "{diagnostics}"
+    );
+}
+
+#[test]
+fn a_literal_takes_the_type_of_its_context() {
+    accept(
+        "half h; uint u; uint64_t wide; bool b;
+         IS(half, h * 2.0); IS(float, u * 2.0); IS(uint, u + 1); IS(uint, 1 << u); IS(int, b + 1);
+         IS(uint64_t, wide * (b ? 1 : 2)); IS(uint, 1ul); IS(uint64_t, 1ull); IS(double, 1.0l);
+         HOLDS(7 / 2 == 3); HOLDS((uint64_t)(1 << 40) == 1099511627776ull); HOLDS(1u << 35 == 8);
+         HOLDS((uint)-1 == 0xffffffff); HOLDS((int)1e20 == 0x7fffffff); HOLDS(0.1f != 0.1l);",
+    );
+}
+
+#[test]
+fn operands_meet_in_the_smaller_shape() {
+    accept(
+        "float3 v; float2x2 m; int i; IS(float3, v * i); IS(bool3, v < i); IS(float2x2, m * i); IS(float2, m._11_22); IS(float2, m[0]);",
+    );
+    assert!(
+        diagnose("float3 v; float2 w; IS(float2, v + w);")
+            .contains("warning: implicit truncation of 'float3' to 'float2'")
+    );
+    refuse(
+        "float4 f(float3 v) { return v; }",
+        "cannot convert from 'float3' to 'float4'",
+    );
+}
+
+#[test]
+fn constants_fold_through_aggregates() {
+    accept(
+        "struct S { int a; float2 b; }; static const S all[] = { 1, 2, 3, { 4, int2(5, 6) } };
+         HOLDS(all[1].b.y == 6); HOLDS(sizeof(all) == 24); HOLDS(((float2x2)float3x3(1, 2, 3, 4, 5, 6, 7, 8, 9))._21 == 4);
+         float sized[max(2, all[1].a)]; HOLDS(sizeof(sized) == 16);",
+    );
+}
+
+#[test]
+fn the_cheapest_conversions_pick_the_overload() {
+    accept(
+        "int f(float3 x); uint f(int x); float x; IS(int, f(x));
+         int g(float2 x); uint g(int3 x); float3 v; IS(uint, g(v));
+         int h(uint x); uint h(int64_t x); int i; IS(uint, h(i));
+         struct S {}; S lerp(S a); S s; IS(S, lerp(s)); IS(float, lerp(x, x, x));",
+    );
+    refuse(
+        "void f(float2 x); void f(float3 x); void g() { f(1.0f); }",
+        "'f(float)' is ambiguous",
+    );
+}
+
+#[test]
+fn minimum_precision_overloads_stay_apart_under_native_halves() {
+    let source = format!(
+        "{PRELUDE}int f(half x); uint f(min16float x); min16float m; IS(uint, f(m)); HOLDS(sizeof(m) == 2);"
+    );
+    assert_eq!(
+        diagnose_with(
+            &source,
+            &Options {
+                native_16_bit_types: true,
+                ..Options::default()
+            }
+        ),
+        ""
+    );
+}
+
+#[test]
+fn templates_deduce_specialize_and_fail_softly() {
+    accept(
+        "template<int N> struct Factorial { static const int value = N * Factorial<N - 1>::value; };
+         template<> struct Factorial<0> { static const int value = 1; };
+         HOLDS(Factorial<5>::value == 120);
+         template<typename T> int pick(T x); template<typename T, int N> vector<T, N> pick(vector<T, N> x);
+         IS(int, pick(1.0)); IS(uint3, pick(uint3(1, 2, 3)));
+         template<bool B, typename T = void> struct When {}; template<typename T> struct When<true, T> { using type = T; };
+         template<typename T> typename When<sizeof(T) == 8, uint>::type bits(T x);
+         template<typename T> typename When<sizeof(T) == 4, int>::type bits(T x);
+         IS(uint, bits(1.0l)); IS(int, bits(1.0f));",
+    );
+}
+
+#[test]
+fn a_template_may_define_its_methods_outside() {
+    accept(
+        "template<typename T> struct Box { T x; T get(); template<typename U> U as(); void never() { x.absent(); } };
+         template<typename V> V Box<V>::get() { return x; }
+         template<typename V> template<typename W> W Box<V>::as() { return (W)get(); }
+         export int f(Box<float> box) { return box.as<int>(); }",
+    );
+}
+
+#[test]
+fn names_are_found_through_namespaces_bases_and_arguments() {
+    accept(
+        "namespace a { struct Base { int x; uint get() { return x; } }; float by(Base b); enum E { One = 1, Two }; }
+         struct Derived : a::Base { float operator[](int i) { return get() + i; } operator bool() { return x; } };
+         Derived d; IS(uint, d.get()); IS(float, by(d)); IS(float, d[1]); IS(a::E, a::One | a::Two); HOLDS(a::Two == 2);
+         export int f() { using namespace a; if (int n = Two) return n; return d ? 1 : 0; }",
+    );
+}
+
+#[test]
+fn modifiers_that_are_not_keywords_may_be_names() {
+    accept(
+        "export float f(float sample, float2 point) { float line = (sample) - point.x; precise float linear = line; return linear; }",
+    );
+}
+
+#[test]
+fn what_effects_left_behind_is_passed_over() {
+    accept(
+        "float gain <string label = \"Gain\"; float most = 2;> = 1;
+         SamplerState s { Filter = LINEAR; }; sampler t = sampler_state { Texture = <x>; };
+         BlendState b { Enable[0] = true; }; technique11 T { pass P { SetPixelShader(0); } }",
+    );
+}
+
+#[test]
+fn the_version_decides_scopes_and_vector_conditions() {
+    let source = "export int2 f(bool2 b) { for (int i = 0; i < 2; ++i) {} return b && b ? i : 0; }";
+    assert_eq!(
+        diagnose_with(
+            source,
+            &Options {
+                version: Version::Hlsl2018,
+                ..Options::default()
+            }
+        ),
+        ""
+    );
+    refuse(source, "undeclared identifier 'i'");
+    refuse(source, "use 'and' or 'or' for vectors");
+}
+
+#[test]
+fn only_a_reachable_end_lacks_a_return() {
+    accept(
+        "int f(int x) { switch (x) { case 0: return 1; break; default: return 2; } }
+         int g(int x) { while (true) { if (x) return 1; } } int h() { do { return 1; } while (false); }",
+    );
+    refuse(
+        "int f(int x) { if (x) return 1;\n}",
+        "a.hlsl:2:1: error: control reaches the end",
+    );
+}
+
+#[test]
+fn an_error_says_what_would_be_right() {
+    refuse(
+        "float f(float radius) { return raduis; }",
+        "did you mean 'radius'?",
+    );
+    refuse(
+        "Texture2D t; float4 f() { return t.Laod(0); }",
+        "did you mean 'Load'?",
+    );
+    refuse("float gain; void f() { gain = 1; }", "declare it 'static'");
+    refuse(
+        "void f(out int x);\nvoid g() { f(1); }",
+        "a.hlsl:1:16: note: not this candidate: argument 1",
+    );
+    refuse(
+        "template<typename T> T f(T x) { return x.y; }\nint g() { return f(1); }",
+        "a.hlsl:2:18: note: in the instance 'f<int>'",
+    );
+    refuse(
+        "int f(int x);\nint g(int x) { return f(x); }\nexport int f(int x) { return g(x); }",
+        "is recursive",
+    );
+}
+
+#[test]
+fn the_parser_goes_on_after_an_error() {
+    let diagnostics = diagnose(
+        "void f() {\n int a = ;\n for (;;) { a = (1; }\n}\nstruct S { int 1; };\nint b\nint c;",
+    );
+    let lines: Vec<_> = diagnostics
+        .lines()
+        .map(|line| line.split(':').nth(1).unwrap())
+        .collect();
+    assert_eq!(lines, ["2", "3", "5", "6"], "{diagnostics}");
+}
+
+#[test]
+fn long_chains_compile_and_absurd_ones_meet_a_limit() {
+    let body = |opening: &str, middle: &str, closing: &str, count| {
+        format!(
+            "export float f(float a) {{ {}{middle}{}; return a; }}",
+            opening.repeat(count),
+            closing.repeat(count)
+        )
+    };
+    accept(&body("a + ", "a", "", 5000));
+    accept(&body("if (a > 1) a = 1; else ", "a = 2", "", 500));
+    for (opening, closing) in [
+        ("a + ", ""),
+        ("(", ")"),
+        ("-", ""),
+        ("a = ", ""),
+        ("if (a) ", ""),
+        ("{", ";}"),
+        ("a ? a : ", ""),
+    ] {
+        refuse(&body(&format!("{opening} "), "a", closing, 40_000), "limit");
+    }
+    refuse(
+        "template<int N> struct S { S<N + 1> next; }; S<0> s;",
+        "limit",
+    );
+    refuse(
+        "template<int N> int f() { return f<N + 1>(); } int g() { return f<0>(); }",
+        "limit",
+    );
+}
+
+#[test]
+fn a_mistyped_shader_is_refused_or_verifies() {
+    let source = "namespace n { enum class E : uint { A , B } ; template < typename T , int N = 2 > struct V { T x [ N ] ; \
+        T operator [ ] ( int i ) { return x [ i ] ; } } ; } struct S { uint a : 3 ; float2x2 m ; } ; RWStructuredBuffer < S > b ; \
+        static const int k [ ] = { 1 , 2 } ; void g ( inout float v , int by = k [ 1 ] ) { v *= by ; } \
+        export float f ( int i ) { n :: V < float > v = { 1 , 2 } ; static int c = i ; switch ( i ) { case ( int ) n :: E :: B : \
+        g ( b [ i ] . m . _11 ) ; default : break ; } for ( ; i < 4 && c ++ ; ++ i ) g ( v . x [ 0 ] ) ; return i ? v [ 1 ] : ( ( S ) 0 ) . a ; }";
+    assert_eq!(diagnose_with(source, &Options::default()), "");
+    let tokens: Vec<_> = source.split(' ').collect();
+    let mut seed = 1_usize;
+    for victim in 0..tokens.len() {
+        seed = seed.wrapping_mul(48_271) % 0x7fff_ffff;
+        for replacement in ["", tokens[seed % tokens.len()]] {
+            let mut mistyped = tokens.clone();
+            mistyped[victim] = replacement;
+            diagnose_with(&mistyped.join(" "), &Options::default());
+        }
+    }
+}
