@@ -12,6 +12,7 @@ mod matrices;
 pub mod rays;
 mod system;
 mod table;
+mod tessellation;
 mod waves;
 
 use shale_hlsl::{Class, Intrinsic, Numeric, ResourceType, Shape};

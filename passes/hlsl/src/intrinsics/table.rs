@@ -11,7 +11,7 @@ use super::Rule::{
 use super::Rule::{Refused, Sample, Value, Values, Wave};
 use super::system::Barrier as Fence;
 use super::waves::Operation::{Arithmetic, Ballot, CountBits, Plain, Swap};
-use super::{ByClass, addresses, bits, inline, math, matrices, rays, system, waves};
+use super::{ByClass, addresses, bits, inline, math, matrices, rays, system, tessellation, waves};
 use crate::methods::queries::Query::{Candidate, Committed, Initialize, NonOpaque, Whole};
 use crate::methods::textures::Sampling::{Filtered, Gathered, LevelZero};
 use crate::methods::{dimensions, raw, structured, textures};
@@ -341,11 +341,11 @@ pub(super) fn rule(intrinsic: Intrinsic) -> Rule {
         SourceMark => Values(|_, _| Ok(Default::default())),
         Abort => Refused("a shader cannot end its draw or dispatch"),
 
-        Process2DQuadTessFactorsAvg | Process2DQuadTessFactorsMax | Process2DQuadTessFactorsMin
-        | ProcessQuadTessFactorsAvg | ProcessQuadTessFactorsMax | ProcessQuadTessFactorsMin | ProcessTriTessFactorsAvg
-        | ProcessTriTessFactorsMax | ProcessTriTessFactorsMin | ProcessIsolineTessFactors => {
-            Refused("its tessellator rounds the factors itself; write them unrounded")
-        }
+        // Tessellation factors.
+        Process2DQuadTessFactorsAvg | ProcessQuadTessFactorsAvg | ProcessTriTessFactorsAvg => Values(|cx, call| tessellation::of_patch(cx, call, Op::FAdd)),
+        Process2DQuadTessFactorsMax | ProcessQuadTessFactorsMax | ProcessTriTessFactorsMax => Values(|cx, call| tessellation::of_patch(cx, call, Op::GlNMax)),
+        Process2DQuadTessFactorsMin | ProcessQuadTessFactorsMin | ProcessTriTessFactorsMin => Values(|cx, call| tessellation::of_patch(cx, call, Op::GlNMin)),
+        ProcessIsolineTessFactors => Values(tessellation::of_isoline),
 
         // These write the outputs of a stage, so `stage` lowers them.
         StreamAppend | StreamRestartStrip | SetMeshOutputCounts | DispatchMesh => Refused("this stage has no such output"),

@@ -1,0 +1,31 @@
+// What Vulkan cannot express is an error at its line.
+
+Texture2D image;
+SamplerState linear_sampler;
+SamplerComparisonState shadow;
+RWByteAddressBuffer words;
+
+// RUN: not shale compile -T ps_6_6 -E offset %s 2>&1 | FileCheck %s --check-prefix=OFFSET
+// OFFSET: :[[@LINE+1]]:{{.*}} the offset of a sample must be a constant
+float4 offset(float2 at : AT, int2 by : BY) : SV_Target { return image.Sample(linear_sampler, at, by); }
+
+// RUN: not shale compile -T vs_6_6 -E vertex %s 2>&1 | FileCheck %s --check-prefix=VERTEX
+// VERTEX: :[[@LINE+1]]:{{.*}} an implicit level of detail is not possible in a vertex shader
+float4 vertex(float2 at : AT) : SV_Position { return image.Sample(linear_sampler, at); }
+
+// RUN: not shale compile -T cs_6_6 -E odd_group %s 2>&1 | FileCheck %s --check-prefix=GROUP
+// GROUP: :[[@LINE+1]]:{{.*}} a derivative is not possible in a compute shader unless its threads form quads
+[numthreads(3, 1, 1)] void odd_group() { words.Store(0, ddx(words.Load<float>(0))); }
+
+// RUN: not shale compile -T ps_6_6 -E green %s 2>&1 | FileCheck %s --check-prefix=GREEN
+// GREEN: :[[@LINE+1]]:{{.*}} only the red component can be compared
+float4 green(float2 at : AT) : SV_Target { return image.GatherCmpGreen(shadow, at, 1); }
+
+// RUN: not shale compile -T ps_6_6 -E smooth %s 2>&1 | FileCheck %s --check-prefix=SMOOTH
+// SMOOTH: :[[@LINE+1]]:{{.*}} 'nointerpolation'
+float4 smooth(float4 color : COLOR) : SV_Target { return GetAttributeAtVertex(color, 1); }
+
+// Code that never runs may use anything.
+// RUN: shale compile -T vs_6_6 -E dead %s -Fo %t.spv
+float4 sample_if(bool wanted) { return wanted ? image.Sample(linear_sampler, 0.5) : 0; }
+float4 dead() : SV_Position { return sample_if(false); }
