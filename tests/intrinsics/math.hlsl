@@ -1,5 +1,5 @@
-// RUN: shale compile -T lib_6_6 -fcgl %s -Fc - | FileCheck %s
-// RUN: shale compile -T lib_6_6 -fcgl -ffinite-math-only %s -Fc - | FileCheck %s --check-prefix=FINITE
+// RUN: shale compile -T lib_6_6 -fspv-target-env=universal1.5 -fcgl %s -Fc - | FileCheck %s
+// RUN: shale compile -T lib_6_6 -fspv-target-env=universal1.5 -fcgl -ffinite-math-only %s -Fc - | FileCheck %s --check-prefix=FINITE
 
 // CHECK-LABEL: %extremes = OpFunction
 // CHECK: NMax

@@ -1,10 +1,9 @@
-// RUN: shale compile -T lib_6_6 -fcgl %s -Fc - | FileCheck %s
+// RUN: shale compile -T lib_6_6 -fspv-target-env=universal1.5 -fcgl %s -Fc - | FileCheck %s
 
 // HLSL's rows are SPIR-V's columns, so the factors swap.
 // CHECK-LABEL: %row_vector = OpFunction
-// CHECK: [[V:%.*]] = OpFunctionParameter %v2float
-// CHECK: [[M:%.*]] = OpFunctionParameter
-// CHECK: OpMatrixTimesVector %v3float [[M]] [[V]]
+// CHECK: [[LOADED:%.*]] = OpLoad %mat2v3float
+// CHECK: OpMatrixTimesVector %v3float [[LOADED]]
 export float3 row_vector(float2 v, float2x3 m) { return mul(v, m); }
 
 // CHECK-LABEL: %outer = OpFunction

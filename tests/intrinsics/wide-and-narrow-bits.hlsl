@@ -1,5 +1,5 @@
 // Vulkan finds and counts the bits of 32-bit integers only.
-// RUN: shale compile -T lib_6_6 -enable-16bit-types -fcgl %s -Fc - | FileCheck %s
+// RUN: shale compile -T lib_6_6 -fspv-target-env=universal1.5 -enable-16bit-types -fcgl %s -Fc - | FileCheck %s
 
 // CHECK-LABEL: %lowest = OpFunction
 // CHECK: [[LOW:%.*]] = OpExtInst %uint {{.*}} FindILsb
