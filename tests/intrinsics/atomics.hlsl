@@ -20,6 +20,10 @@ void main(uint2 at : SV_DispatchThreadID) {
     // CHECK: OpAtomicCompareExchange %uint {{.*}} %uint_9 %uint_7
     uint original;
     words.InterlockedCompareExchange(4, 7, 9, original);
+    // CHECK: OpAtomicUMax
+    words.InterlockedMax(0, 42);
+    // CHECK: OpAtomicSMin
+    words.InterlockedMin(0, -1);
     // CHECK: OpAtomicIAdd %int
     list.Append(original);
 }

@@ -14,7 +14,7 @@ float4 offset(float2 at : AT, int2 by : BY) : SV_Target { return image.Sample(li
 float4 vertex(float2 at : AT) : SV_Position { return image.Sample(linear_sampler, at); }
 
 // RUN: not shale compile -T cs_6_6 -E odd_group %s 2>&1 | FileCheck %s --check-prefix=GROUP
-// GROUP: :[[@LINE+1]]:{{.*}} derivatives need 'numthreads'
+// GROUP: :[[@LINE+1]]:{{.*}} a derivative is not possible in a compute shader unless its threads form quads
 [numthreads(3, 1, 1)] void odd_group() { words.Store(0, ddx(words.Load<float>(0))); }
 
 // RUN: not shale compile -T ps_6_6 -E green %s 2>&1 | FileCheck %s --check-prefix=GREEN

@@ -33,8 +33,8 @@ pub struct Target {
     pub uses_ray_queries: bool,
     /// Whether the program calls `GetAttributeAtVertex`.
     pub reads_vertices: bool,
-/// The `partitioning` of the hull shader, if there is one.
-pub partitioning: Option<Name>,
+    /// The `partitioning` of the hull shader, if there is one.
+    pub partitioning: Option<Name>,
     /// The `groupshared` variables that are given to `DispatchMesh`.
     pub task_payloads: Vec<Name>,
 }
@@ -58,7 +58,8 @@ impl Target {
             uses_counters: false,
             uses_ordered_views: false,
             uses_ray_queries: false,
-            reads_vertices: false, partitioning: None,
+            reads_vertices: false,
+            partitioning: None,
             task_payloads: Vec::new(),
         };
         ir.walk(root).for_each(|op| target.survey(ir, op));
@@ -85,7 +86,8 @@ impl Target {
                     .extend(payload.map(|address| address.global.0));
             }
         } else if let Some(entry) = ir.get::<EntryPoint>(op) {
-            self.stages.push(entry.stage); self.partitioning = self.partitioning.or(entry.attributes.partitioning);
+            self.stages.push(entry.stage);
+            self.partitioning = self.partitioning.or(entry.attributes.partitioning);
         }
     }
 

@@ -15,8 +15,14 @@ pub static PASS: PassInfo = PassInfo {
     run: |context, root| {
         context.preserve::<Dominance>();
         shale_passes::for_each_function(context, root, |context, function| {
-            let variables: Vec<View<Variable>> = context.ir.walk(function).filter_map(|op| context.ir.get(op)).collect();
-            variables.into_iter().for_each(|variable| _ = propagate(context, function, &variable));
+            let variables: Vec<View<Variable>> = context
+                .ir
+                .walk(function)
+                .filter_map(|op| context.ir.get(op))
+                .collect();
+            variables
+                .into_iter()
+                .for_each(|variable| _ = propagate(context, function, &variable));
         })
     },
 };
@@ -41,16 +47,30 @@ impl Place {
         const DEEPEST: usize = 8;
         let op = ir.definition(value).filter(|_| depth < DEEPEST)?;
         match (opcode(ir, op)?, ir.operands(op)) {
-            (Opcode::Load, &[pointer]) if memory::is_read_only(ir, pointer) && ir.access(op).is_some() && ir.dictionary(op).is_none() => {
+            (Opcode::Load, &[pointer])
+                if memory::is_read_only(ir, pointer)
+                    && ir.access(op).is_some()
+                    && ir.dictionary(op).is_none() =>
+            {
                 let (root, indices) = memory::root(ir, pointer);
-                let index = |&index| constants::integer_of(ir, index).and_then(|bits| bits.try_into().ok()).map_or(Index::Dynamic(index), Index::Constant);
+                let index = |&index| {
+                    constants::integer_of(ir, index)
+                        .and_then(|bits| bits.try_into().ok())
+                        .map_or(Index::Dynamic(index), Index::Constant)
+                };
                 let variable = ir.defining_op::<AddressOf>(root)?.variable.0;
-                Some(Self { variable, pointer: ir.type_of(root), path: indices.iter().map(index).collect() })
+                Some(Self {
+                    variable,
+                    pointer: ir.type_of(root),
+                    path: indices.iter().map(index).collect(),
+                })
             }
             (Opcode::CopyLogical, &[original]) => Self::of(ir, original, depth + 1),
             (Opcode::CompositeExtract, &[whole]) => {
                 let mut place = Self::of(ir, whole, depth + 1)?;
-                place.path.extend(literals(ir, op).iter().copied().map(Index::Constant));
+                place
+                    .path
+                    .extend(literals(ir, op).iter().copied().map(Index::Constant));
                 Some(place)
             }
             (Opcode::CompositeConstruct, parts) => {
@@ -60,19 +80,27 @@ impl Place {
                 };
                 let mut wholes = (0..).zip(parts).map(whole);
                 let first = wholes.next()??;
-                wholes.all(|other| other.as_ref() == Some(&first)).then_some(first).filter(|place| {
-                    place.content(ir).is_some_and(|content| are_alike(ir, content, ir.type_of(value)))
-                })
+                wholes
+                    .all(|other| other.as_ref() == Some(&first))
+                    .then_some(first)
+                    .filter(|place| {
+                        place
+                            .content(ir)
+                            .is_some_and(|content| are_alike(ir, content, ir.type_of(value)))
+                    })
             }
             _ => None,
         }
     }
 
     fn content(&self, ir: &Ir) -> Option<Type> {
-        self.path.iter().try_fold(types::pointee(ir, self.pointer)?, |ty, index| match *index {
-            Index::Constant(index) => types::part(ir, ty, index),
-            Index::Dynamic(_) => types::element(ir, ty),
-        })
+        self.path.iter().try_fold(
+            types::pointee(ir, self.pointer)?,
+            |ty, index| match *index {
+                Index::Constant(index) => types::part(ir, ty, index),
+                Index::Dynamic(_) => types::element(ir, ty),
+            },
+        )
     }
 
     /// Loads the part of it at `indices`.
@@ -90,9 +118,21 @@ impl Place {
 
 /// Whether two types differ only in layout and names.
 fn are_alike(ir: &Ir, one: Type, other: Type) -> bool {
-    let count = types::part_count(ir, one).filter(|&count| types::part_count(ir, other) == Some(count) && one.info(ir).name == other.info(ir).name);
-    let distinct = count.map(|count| if types::element(ir, one).is_some() { 1 } else { count });
-    let parts_are_alike = |index| types::part(ir, one, index).zip(types::part(ir, other, index)).is_some_and(|(one, other)| are_alike(ir, one, other));
+    let count = types::part_count(ir, one).filter(|&count| {
+        types::part_count(ir, other) == Some(count) && one.info(ir).name == other.info(ir).name
+    });
+    let distinct = count.map(|count| {
+        if types::element(ir, one).is_some() {
+            1
+        } else {
+            count
+        }
+    });
+    let parts_are_alike = |index| {
+        types::part(ir, one, index)
+            .zip(types::part(ir, other, index))
+            .is_some_and(|(one, other)| are_alike(ir, one, other))
+    };
     one == other || distinct.is_some_and(|distinct| (0..distinct).all(parts_are_alike))
 }
 
@@ -101,7 +141,9 @@ fn reshape(builder: &mut Builder, value: Value, ty: Type) -> Value {
     if builder.type_of(value) == ty {
         return value;
     }
-    let part_types: Vec<Type> = (0..types::part_count(builder, ty).unwrap_or(0)).filter_map(|index| types::part(builder, ty, index)).collect();
+    let part_types: Vec<Type> = (0..types::part_count(builder, ty).unwrap_or(0))
+        .filter_map(|index| types::part(builder, ty, index))
+        .collect();
     let parts = (0..).zip(part_types).map(|(index, ty)| {
         let part = build::extract(builder, value, &[index]);
         reshape(builder, part, ty)
@@ -124,7 +166,11 @@ impl Accesses {
         while let Some(pointer) = pointers.pop() {
             for user in ir.users(pointer) {
                 match ir.access(user)? {
-                    Access::Store(target, value) if target == variable && accesses.store.is_none() => accesses.store = Some((user, value)),
+                    Access::Store(target, value)
+                        if target == variable && accesses.store.is_none() =>
+                    {
+                        accesses.store = Some((user, value))
+                    }
                     Access::Load(_) => accesses.loads.push(user),
                     Access::Project(..) => {
                         accesses.chains.push(user);
@@ -139,26 +185,55 @@ impl Accesses {
 }
 
 fn propagate(context: &mut PassContext, function: Op, variable: &View<Variable>) -> Option<()> {
-    let Accesses { store, loads, chains } = Accesses::of(context.ir, variable.result).filter(|_| variable.initializer.is_none())?;
+    let Accesses {
+        store,
+        loads,
+        chains,
+    } = Accesses::of(context.ir, variable.result).filter(|_| variable.initializer.is_none())?;
     let (store, value) = store?;
     let place = Place::of(context.ir, value, 0)?;
     // A load before the store gives anything, so only a dynamic index needs the store to come first.
-    if place.path.iter().any(|index| matches!(index, Index::Dynamic(_))) {
+    if place
+        .path
+        .iter()
+        .any(|index| matches!(index, Index::Dynamic(_)))
+    {
         let (dominance, ir) = (context.analysis::<Dominance>(function), &*context.ir);
         let Dominance { graph, tree } = &*dominance;
         let home = graph.node_of(ir, store)?;
-        let is_before = |load| graph.ops(ir, home).take_while(|&op| op != store).any(|op| op == load);
-        loads.iter().all(|&load| graph.node_of(ir, load).is_some_and(|node| tree.dominates(home, node)) && !is_before(load)).then_some(())?;
+        let is_before = |load| {
+            graph
+                .ops(ir, home)
+                .take_while(|&op| op != store)
+                .any(|op| op == load)
+        };
+        loads
+            .iter()
+            .all(|&load| {
+                graph
+                    .node_of(ir, load)
+                    .is_some_and(|node| tree.dominates(home, node))
+                    && !is_before(load)
+            })
+            .then_some(())?;
     }
-    context.may_rewrite("propagate a copy", variable.op).then_some(())?;
+    context
+        .may_rewrite("propagate a copy", variable.op)
+        .then_some(())?;
     for load in loads {
         let builder = &mut Builder::before(context.ir, load);
-        let (indices, ty) = (memory::root(builder, builder.operands(load)[0]).1, builder.type_of(builder.result(load)?));
+        let (indices, ty) = (
+            memory::root(builder, builder.operands(load)[0]).1,
+            builder.type_of(builder.result(load)?),
+        );
         let original = place.load(builder, &indices);
         let value = reshape(builder, original, ty);
         builder.replace_op(load, &[value]);
     }
-    chains.into_iter().chain([store, variable.op]).for_each(|op| context.ir.erase(op));
+    chains
+        .into_iter()
+        .chain([store, variable.op])
+        .for_each(|op| context.ir.erase(op));
     context.count("copies propagated", 1);
     Some(())
 }

@@ -30,12 +30,15 @@ fn is_componentwise(ir: &Ir, op: Op, code: Opcode) -> bool {
     use Opcode::*;
     match code {
         VectorTimesMatrix | MatrixTimesVector | Bitcast => false,
-        GlRound | GlRoundEven | GlTrunc | GlFAbs | GlSAbs | GlFSign | GlFloor | GlCeil | GlFract | GlSin | GlCos
-        | GlPow | GlExp | GlLog | GlExp2 | GlLog2 | GlSqrt | GlInverseSqrt | GlFMin | GlUMin | GlSMin | GlFMax
-        | GlUMax | GlSMax | GlFClamp | GlFMix | GlStep | GlSmoothStep | GlFma | GlNMin | GlNMax | GlNClamp => true,
+        GlRound | GlRoundEven | GlTrunc | GlFAbs | GlSAbs | GlFSign | GlFloor | GlCeil
+        | GlFract | GlSin | GlCos | GlPow | GlExp | GlLog | GlExp2 | GlLog2 | GlSqrt
+        | GlInverseSqrt | GlFMin | GlUMin | GlSMin | GlFMax | GlUMax | GlSMax | GlFClamp
+        | GlFMix | GlStep | GlSmoothStep | GlFma | GlNMin | GlNMax | GlNClamp => true,
         _ => {
-            matches!(code.info().class, Class::Arithmetic | Class::Bit | Class::Conversion | Class::RelationalAndLogical)
-                && ir.has(op, Traits::PURE)
+            matches!(
+                code.info().class,
+                Class::Arithmetic | Class::Bit | Class::Conversion | Class::RelationalAndLogical
+            ) && ir.has(op, Traits::PURE)
                 && !ir.has(op, Traits::UNSPECULATABLE)
         }
     }
@@ -45,7 +48,10 @@ fn is_componentwise(ir: &Ir, op: Op, code: Opcode) -> bool {
 fn reads(ir: &Ir, op: Op, mask: Mask) -> Option<SmallVec<[Mask; 4]>> {
     let (code, operands, indices) = (opcode(ir, op)?, ir.operands(op), literals(ir, op));
     let bit = |index: u32| 1u32.unbounded_shl(index);
-    let own = ir.type_of(ir.result(op)?).vector_length(ir).filter(|&length| length <= 16)?;
+    let own = ir
+        .type_of(ir.result(op)?)
+        .vector_length(ir)
+        .filter(|&length| length <= 16)?;
     let split = |mut all: Mask| {
         let take = |&operand: &Value| {
             let rest = all.unbounded_shr(length(ir, operand));
@@ -54,10 +60,26 @@ fn reads(ir: &Ir, op: Op, mask: Mask) -> Option<SmallVec<[Mask; 4]>> {
         operands.iter().map(take).collect()
     };
     Some(match (code, indices) {
-        (Opcode::CompositeInsert, &[index]) => SmallVec::from_slice(&[u32::from(mask & bit(index) != 0), mask & !bit(index)]),
+        (Opcode::CompositeInsert, &[index]) => {
+            SmallVec::from_slice(&[u32::from(mask & bit(index) != 0), mask & !bit(index)])
+        }
         (Opcode::CompositeConstruct, _) => split(mask),
-        (Opcode::VectorShuffle, _) => split((0..).zip(indices).filter(|&(at, _)| mask & bit(at) != 0).fold(0, |all, (_, &index)| all | bit(index))),
-        _ if is_componentwise(ir, op, code) => operands.iter().map(|&operand| if length(ir, operand) == own { mask } else { Mask::MAX }).collect(),
+        (Opcode::VectorShuffle, _) => split(
+            (0..)
+                .zip(indices)
+                .filter(|&(at, _)| mask & bit(at) != 0)
+                .fold(0, |all, (_, &index)| all | bit(index)),
+        ),
+        _ if is_componentwise(ir, op, code) => operands
+            .iter()
+            .map(|&operand| {
+                if length(ir, operand) == own {
+                    mask
+                } else {
+                    Mask::MAX
+                }
+            })
+            .collect(),
         _ => return None,
     })
 }
@@ -71,7 +93,8 @@ struct Demand<'a> {
 
 impl Demand<'_> {
     fn add(&mut self, value: Value, mask: Mask) {
-        if self.ir.type_of(value).vector_length(self.ir).is_some() && mask & !self.masks[value] != 0 {
+        if self.ir.type_of(value).vector_length(self.ir).is_some() && mask & !self.masks[value] != 0
+        {
             self.masks[value] |= mask;
             self.pending.push(value);
         }
@@ -86,7 +109,9 @@ impl Demand<'_> {
             (Some(Opcode::CompositeExtract), &[index]) if index < Mask::BITS => 1 << index,
             _ => Mask::MAX,
         };
-        ir.operands(op).iter().for_each(|&operand| self.add(operand, mask));
+        ir.operands(op)
+            .iter()
+            .for_each(|&operand| self.add(operand, mask));
         passes_on
     }
 
@@ -95,12 +120,21 @@ impl Demand<'_> {
         while let Some(value) = self.pending.pop() {
             let (mask, position) = (self.masks[value], ir.position(value));
             match ir.owner(value) {
-                Owner::Block(block) => ir.incoming(block).for_each(|edge| self.add(ir.edge_arguments(edge)[position], mask)),
+                Owner::Block(block) => ir
+                    .incoming(block)
+                    .for_each(|edge| self.add(ir.edge_arguments(edge)[position], mask)),
                 Owner::Op(op) if ir.has(op, Traits::INLINE) => {
-                    let last = ir.last_block(ir.regions(op)[0]).and_then(|merge| ir.last_op(merge));
-                    last.into_iter().for_each(|last| self.add(ir.operands(last)[position], mask));
+                    let last = ir
+                        .last_block(ir.regions(op)[0])
+                        .and_then(|merge| ir.last_op(merge));
+                    last.into_iter()
+                        .for_each(|last| self.add(ir.operands(last)[position], mask));
                 }
-                Owner::Op(op) => ir.operands(op).iter().zip(reads(ir, op, mask).unwrap_or_default()).for_each(|(&operand, mask)| self.add(operand, mask)),
+                Owner::Op(op) => ir
+                    .operands(op)
+                    .iter()
+                    .zip(reads(ir, op, mask).unwrap_or_default())
+                    .for_each(|(&operand, mask)| self.add(operand, mask)),
                 Owner::Nothing => {}
             }
         }
@@ -108,19 +142,40 @@ impl Demand<'_> {
 }
 
 fn eliminate(context: &mut PassContext, function: Op) {
-    let Some(entry) = context.ir.body(function) else { return };
+    let Some(entry) = context.ir.body(function) else {
+        return;
+    };
     let ir = &*context.ir;
-    let mut demand = Demand { ir, masks: EntityMap::default(), pending: Vec::new() };
-    let is_assembly = |&op: &Op| matches!(opcode(ir, op), Some(Opcode::CompositeInsert | Opcode::CompositeConstruct | Opcode::VectorShuffle));
-    let assemblies: Vec<Op> = ir.walk(function).filter(|&op| demand.start(op)).filter(is_assembly).collect();
+    let mut demand = Demand {
+        ir,
+        masks: EntityMap::default(),
+        pending: Vec::new(),
+    };
+    let is_assembly = |&op: &Op| {
+        matches!(
+            opcode(ir, op),
+            Some(Opcode::CompositeInsert | Opcode::CompositeConstruct | Opcode::VectorShuffle)
+        )
+    };
+    let assemblies: Vec<Op> = ir
+        .walk(function)
+        .filter(|&op| demand.start(op))
+        .filter(is_assembly)
+        .collect();
     demand.spread();
     let (masks, mut pool) = (demand.masks, ConstantPool::new(entry));
     for op in assemblies {
         let masks = reads(context.ir, op, masks[context.ir.results(op)[0]]).unwrap_or_default();
         for (position, _) in masks.iter().enumerate().filter(|&(_, &mask)| mask == 0) {
             let (ir, operand) = (&*context.ir, context.ir.operands(op)[position]);
-            let is_free = ir.definition(operand).is_some_and(|op| ir.has(op, Traits::CONSTANT) || ir.is::<Undef>(op));
-            let is_repeated = ir.operands(op).iter().zip(&masks).any(|(&other, &mask)| other == operand && mask != 0);
+            let is_free = ir
+                .definition(operand)
+                .is_some_and(|op| ir.has(op, Traits::CONSTANT) || ir.is::<Undef>(op));
+            let is_repeated = ir
+                .operands(op)
+                .iter()
+                .zip(&masks)
+                .any(|(&other, &mask)| other == operand && mask != 0);
             let is_inserted = position == 0 && opcode(ir, op) == Some(Opcode::CompositeInsert);
             if (is_inserted || !is_free && !is_repeated)
                 && context.may_rewrite("drop a dead component", op)

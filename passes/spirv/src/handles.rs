@@ -20,13 +20,21 @@ pub static PASS: PassInfo = PassInfo {
 
 /// Whether `op` makes an image or a sampler, and would make the same anywhere.
 fn is_repeatable(ir: &Ir, op: Op) -> bool {
-    matches!(opcode(ir, op), Some(Opcode::Load | Opcode::SampledImage | Opcode::Image | Opcode::CopyObject))
-        && ir.result(op).is_some_and(|result| memory::is_handle(ir, ir.type_of(result)))
+    matches!(
+        opcode(ir, op),
+        Some(Opcode::Load | Opcode::SampledImage | Opcode::Image | Opcode::CopyObject)
+    ) && ir
+        .result(op)
+        .is_some_and(|result| memory::is_handle(ir, ir.type_of(result)))
         && ir.traits(op).intersects(Traits::PURE)
 }
 
 fn sink(context: &mut PassContext, function: Op) {
-    if !context.ir.walk(function).any(|op| is_repeatable(context.ir, op)) {
+    if !context
+        .ir
+        .walk(function)
+        .any(|op| is_repeatable(context.ir, op))
+    {
         return;
     }
     let graph = &context.analysis::<Dominance>(function).graph;
@@ -50,14 +58,26 @@ fn sink(context: &mut PassContext, function: Op) {
 }
 
 /// Gives `user` copies, in its own `node`, of the handles that it takes from other nodes.
-fn localize_operands(ir: &mut Ir, user: Op, node: Node, copies: &mut FxHashMap<Value, (Node, Value)>, depth: usize) {
+fn localize_operands(
+    ir: &mut Ir,
+    user: Op,
+    node: Node,
+    copies: &mut FxHashMap<Value, (Node, Value)>,
+    depth: usize,
+) {
     for position in 0..ir.operands(user).len() {
         let handle = ir.operands(user)[position];
-        let (Some(&(home, mut copy)), Some(original)) = (copies.get(&handle), ir.definition(handle)) else { continue };
+        let (Some(&(home, mut copy)), Some(original)) =
+            (copies.get(&handle), ir.definition(handle))
+        else {
+            continue;
+        };
         if home != node {
             let new = ir.clone_op(original);
             ir.move_op(new, InsertionPoint::Before(user));
-            descend(depth, || localize_operands(ir, new, node, copies, depth + 1));
+            descend(depth, || {
+                localize_operands(ir, new, node, copies, depth + 1)
+            });
             copy = ir.results(new)[0];
             copies.extend([(handle, (node, copy)), (copy, (node, copy))]);
         }

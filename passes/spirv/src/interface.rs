@@ -20,34 +20,65 @@ pub static PASS: PassInfo = PassInfo {
 
 /// The global variables that `function` and the functions that it calls use, in the order met.
 fn used_variables(ir: &Ir, symbols: &SymbolTable, function: Name) -> Vec<Name> {
-    let (mut seen, mut pending, mut used) = (FxHashSet::from_iter([function]), vec![function], Vec::new());
+    let (mut seen, mut pending, mut used) =
+        (FxHashSet::from_iter([function]), vec![function], Vec::new());
     while let Some(name) = pending.pop() {
-        for op in symbols.get(name).into_iter().flat_map(|function| ir.walk(function)) {
+        for op in symbols
+            .get(name)
+            .into_iter()
+            .flat_map(|function| ir.walk(function))
+        {
             pending.extend(ir.callee(op).filter(|&callee| seen.insert(callee)));
-            used.extend(ir.get::<AddressOf>(op).map(|address| address.variable.0).filter(|&variable| seen.insert(variable)));
+            used.extend(
+                ir.get::<AddressOf>(op)
+                    .map(|address| address.variable.0)
+                    .filter(|&variable| seen.insert(variable)),
+            );
         }
     }
     used
 }
 
 fn interface(ir: &Ir, symbols: &SymbolTable, entry: &View<EntryPoint>) -> Vec<SymbolRef> {
-    let lists_all = Module::requirements(ir, entry.op).is_some_and(|vce| vce.version >= Version::new(1, 4));
+    let lists_all =
+        Module::requirements(ir, entry.op).is_some_and(|vce| vce.version >= Version::new(1, 4));
     let is_of_stage = |name| {
-        let storage = symbols.get(name).and_then(|op| types::storage_class(ir, ir.get::<GlobalVariable>(op)?.ty));
+        let storage = symbols
+            .get(name)
+            .and_then(|op| types::storage_class(ir, ir.get::<GlobalVariable>(op)?.ty));
         matches!(storage, Some(StorageClass::Input | StorageClass::Output))
     };
-    let is_kept = |name| symbols.get(name).and_then(|op| KEEP.get(ir, op)).flatten().unwrap_or_else(|| is_of_stage(name));
+    let is_kept = |name| {
+        symbols
+            .get(name)
+            .and_then(|op| KEEP.get(ir, op))
+            .flatten()
+            .unwrap_or_else(|| is_of_stage(name))
+    };
     let used = used_variables(ir, symbols, entry.function.0);
     let mut unlisted: FxHashSet<Name> = used.iter().copied().collect();
-    let mut list: Vec<SymbolRef> = entry.interface.iter().copied().filter(|listed| unlisted.remove(&listed.0) || is_kept(listed.0)).collect();
-    list.extend(used.into_iter().filter(|&name| unlisted.contains(&name) && (lists_all || is_of_stage(name))).map(SymbolRef));
+    let mut list: Vec<SymbolRef> = entry
+        .interface
+        .iter()
+        .copied()
+        .filter(|listed| unlisted.remove(&listed.0) || is_kept(listed.0))
+        .collect();
+    list.extend(
+        used.into_iter()
+            .filter(|&name| unlisted.contains(&name) && (lists_all || is_of_stage(name)))
+            .map(SymbolRef),
+    );
     list
 }
 
 fn trim(context: &mut PassContext, module: Op) -> Result<()> {
     let ir = &mut *context.ir;
     let symbols = SymbolTable::new(ir, module);
-    for entry in ir.children(module).filter_map(|op| ir.get::<EntryPoint>(op)).collect::<Vec<_>>() {
+    for entry in ir
+        .children(module)
+        .filter_map(|op| ir.get::<EntryPoint>(op))
+        .collect::<Vec<_>>()
+    {
         let list = interface(ir, &symbols, &entry);
         EntryPoint::set_interface(ir, entry.op, list);
     }

@@ -58,10 +58,20 @@ static SIMPLIFY: NamedPipeline = NamedPipeline {
 };
 
 /// Runs `body` on each SPIR-V module that is `root` or is directly in it.
-fn for_each_module(context: &mut PassContext, root: Op, mut body: impl FnMut(&mut PassContext, Op) -> Result<()>) -> Result<()> {
+fn for_each_module(
+    context: &mut PassContext,
+    root: Op,
+    mut body: impl FnMut(&mut PassContext, Op) -> Result<()>,
+) -> Result<()> {
     let ir = &*context.ir;
-    let modules: Vec<Op> = [root].into_iter().chain(ir.children(root)).filter(|&op| ir.is::<Module>(op)).collect();
-    modules.into_iter().try_for_each(|module| body(context, module))
+    let modules: Vec<Op> = [root]
+        .into_iter()
+        .chain(ir.children(root))
+        .filter(|&op| ir.is::<Module>(op))
+        .collect();
+    modules
+        .into_iter()
+        .try_for_each(|module| body(context, module))
 }
 
 /// Runs `passes` on `op`, one after another, and returns whether they changed it.

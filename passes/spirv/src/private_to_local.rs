@@ -29,14 +29,32 @@ struct Candidate {
 fn candidates(ir: &Ir, module: Op) -> Vec<Candidate> {
     let is_private = |global: &View<GlobalVariable>| {
         types::storage_class(ir, global.ty) == Some(StorageClass::Private)
-            && global.initializer.is_none_or(|initial| constants::type_of(ir, initial).is_some())
+            && global
+                .initializer
+                .is_none_or(|initial| constants::type_of(ir, initial).is_some())
     };
-    let globals = ir.children(module).filter_map(|op| ir.get::<GlobalVariable>(op)).filter(is_private);
-    let mut found: FxHashMap<Name, Candidate> = globals.map(|global| (global.sym_name, Candidate { global, addresses: Vec::new() })).collect();
+    let globals = ir
+        .children(module)
+        .filter_map(|op| ir.get::<GlobalVariable>(op))
+        .filter(is_private);
+    let mut found: FxHashMap<Name, Candidate> = globals
+        .map(|global| {
+            (
+                global.sym_name,
+                Candidate {
+                    global,
+                    addresses: Vec::new(),
+                },
+            )
+        })
+        .collect();
     if found.is_empty() {
         return Vec::new();
     }
-    let mut entries: FxHashSet<Name> = ir.children(module).filter_map(|op| Some(ir.get::<EntryPoint>(op)?.function.0)).collect();
+    let mut entries: FxHashSet<Name> = ir
+        .children(module)
+        .filter_map(|op| Some(ir.get::<EntryPoint>(op)?.function.0))
+        .collect();
     let mut seen = FxHashSet::default();
     for top in ir.children(module).filter(|&op| !ir.is::<EntryPoint>(op)) {
         if !ir.is::<Func>(top) {
@@ -44,14 +62,23 @@ fn candidates(ir: &Ir, module: Op) -> Vec<Candidate> {
         }
         for op in ir.walk(top) {
             ir.callee(op).map(|callee| entries.remove(&callee));
-            let candidate = ir.get::<AddressOf>(op).and_then(|address| found.get_mut(&address.variable.0));
-            candidate.into_iter().for_each(|candidate| candidate.addresses.push((top, op)));
+            let candidate = ir
+                .get::<AddressOf>(op)
+                .and_then(|address| found.get_mut(&address.variable.0));
+            candidate
+                .into_iter()
+                .for_each(|candidate| candidate.addresses.push((top, op)));
         }
     }
     let can_move = |&(function, address): &(Op, Op)| {
-        ir.symbol_name(function).is_some_and(|name| entries.contains(&name)) && derived_pointers(ir, ir.results(address)[0]).is_some()
+        ir.symbol_name(function)
+            .is_some_and(|name| entries.contains(&name))
+            && derived_pointers(ir, ir.results(address)[0]).is_some()
     };
-    let mut found: Vec<Candidate> = found.into_values().filter(|candidate| candidate.addresses.iter().all(can_move)).collect();
+    let mut found: Vec<Candidate> = found
+        .into_values()
+        .filter(|candidate| candidate.addresses.iter().all(can_move))
+        .collect();
     let order: FxHashMap<Op, usize> = ir.children(module).zip(0..).collect();
     found.sort_unstable_by_key(|candidate| order[&candidate.global.op]);
     found
@@ -80,28 +107,59 @@ fn localize(context: &mut PassContext, module: Op) {
     let mut moved = FxHashSet::default();
     for Candidate { global, addresses } in candidates(context.ir, module).into_iter().rev() {
         if !addresses.is_empty() && context.may_rewrite("move a private variable", global.op) {
-            addresses.chunk_by(|one, other| one.0 == other.0).for_each(|same| _ = move_into(context.ir, &global, same));
+            addresses
+                .chunk_by(|one, other| one.0 == other.0)
+                .for_each(|same| _ = move_into(context.ir, &global, same));
             context.ir.erase(global.op);
             moved.insert(global.sym_name);
         }
     }
     context.count("variables moved", moved.len());
     let ir = &mut *context.ir;
-    for entry in ir.children(module).filter_map(|op| ir.get::<EntryPoint>(op)).collect::<Vec<_>>() {
-        let interface = entry.interface.iter().copied().filter(|variable| !moved.contains(&variable.0)).collect();
+    for entry in ir
+        .children(module)
+        .filter_map(|op| ir.get::<EntryPoint>(op))
+        .collect::<Vec<_>>()
+    {
+        let interface = entry
+            .interface
+            .iter()
+            .copied()
+            .filter(|variable| !moved.contains(&variable.0))
+            .collect();
         EntryPoint::set_interface(ir, entry.op, interface);
     }
 }
 
 /// Gives the one function of `addresses` its own copy of `global`.
 fn move_into(ir: &mut Ir, global: &View<GlobalVariable>, addresses: &[(Op, Op)]) -> Option<()> {
-    let local = |ir: &mut Ir, ty| Some(types::pointer(ir, types::pointee(ir, ty)?, StorageClass::Function));
-    let (point, location) = (InsertionPoint::start(ir, ir.body(addresses.first()?.0)?), ir.location(global.op));
-    let builder = &mut Builder { ir, point, location };
-    let (initial, ty) = (global.initializer.map(|initial| build::constant(builder, initial)), local(builder, global.ty)?);
+    let local = |ir: &mut Ir, ty| {
+        Some(types::pointer(
+            ir,
+            types::pointee(ir, ty)?,
+            StorageClass::Function,
+        ))
+    };
+    let (point, location) = (
+        InsertionPoint::start(ir, ir.body(addresses.first()?.0)?),
+        ir.location(global.op),
+    );
+    let builder = &mut Builder {
+        ir,
+        point,
+        location,
+    };
+    let (initial, ty) = (
+        global
+            .initializer
+            .map(|initial| build::constant(builder, initial)),
+        local(builder, global.ty)?,
+    );
     let variable = Variable::build(builder, initial, ty);
     ir.set_dictionary(variable.op, ir.dictionary(global.op));
-    debug_name(ir, global.op).into_iter().for_each(|name| NAME.set(ir, variable.op, name));
+    debug_name(ir, global.op)
+        .into_iter()
+        .for_each(|name| NAME.set(ir, variable.op, name));
     for &(_, address) in addresses {
         for pointer in derived_pointers(ir, ir.result(address)?)? {
             let ty = local(ir, ir.type_of(pointer))?;

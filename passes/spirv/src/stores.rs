@@ -39,19 +39,28 @@ impl Address {
     fn may_overlap(&self, ir: &Ir, other: &Self) -> bool {
         use StorageClass::*;
         if self.root == other.root {
-            let differ = |(&one, &other)| constants::integer_of(ir, one).zip(constants::integer_of(ir, other)).is_some_and(|(one, other)| one != other);
+            let differ = |(&one, &other)| {
+                constants::integer_of(ir, one)
+                    .zip(constants::integer_of(ir, other))
+                    .is_some_and(|(one, other)| one != other)
+            };
             return !self.path.iter().zip(&other.path).any(differ);
         }
         // A variable that is memory of its own, and the name that tells it from others.
         let own = |root| {
-            let is_block = types::pointee(ir, ir.type_of(root))?.get::<StructType>(ir).is_some_and(|block| !block.decorations.is_empty());
+            let is_block = types::pointee(ir, ir.type_of(root))?
+                .get::<StructType>(ir)
+                .is_some_and(|block| !block.decorations.is_empty());
             match types::storage_class(ir, ir.type_of(root))? {
                 Function => ir.defining_op::<Variable>(root).map(|_| Err(root)),
-                Private | Output | Workgroup if !is_block => ir.defining_op::<AddressOf>(root).map(|address| Ok(address.variable)),
+                Private | Output | Workgroup if !is_block => ir
+                    .defining_op::<AddressOf>(root)
+                    .map(|address| Ok(address.variable)),
                 _ => None,
             }
         };
-        let storage = [self.root, other.root].map(|root| types::storage_class(ir, ir.type_of(root)));
+        let storage =
+            [self.root, other.root].map(|root| types::storage_class(ir, ir.type_of(root)));
         match (own(self.root), own(other.root)) {
             (Some(one), Some(other)) => one == other,
             (None, None) => true,
@@ -74,7 +83,8 @@ fn forward(context: &mut PassContext, function: Op) {
     let Dominance { graph, tree } = &*dominance;
     let (mut known, mut previous) = (Vec::<Known>::new(), None);
     for &node in tree.reverse_postorder() {
-        let goes_on = graph.predecessors(node) == previous.as_slice() && tree.parent(node) == previous;
+        let goes_on =
+            graph.predecessors(node) == previous.as_slice() && tree.parent(node) == previous;
         known.retain(|_| goes_on);
         known.iter_mut().for_each(|each| each.unread = None);
         previous = Some(node);
@@ -91,20 +101,31 @@ fn forward(context: &mut PassContext, function: Op) {
 fn visit(context: &mut PassContext, op: Op, known: &mut Vec<Known>) {
     let ir = &*context.ir;
     let (pointer, value, is_store) = match (ir.access(op), ir.result(op)) {
-        (Some(Access::Load(pointer)), _) if memory::is_read_only(ir, pointer) && known.is_empty() => return,
+        (Some(Access::Load(pointer)), _)
+            if memory::is_read_only(ir, pointer) && known.is_empty() =>
+        {
+            return;
+        }
         (Some(Access::Load(pointer)), Some(value)) => (pointer, value, false),
         (Some(Access::Store(pointer, value)), _) => (pointer, value, true),
         _ if ir.is_removable(op) => return known.iter_mut().for_each(|each| each.unread = None),
         _ => return known.clear(),
     };
-    let same = known.iter().find(|each| each.pointer == pointer).map(|each| (each.value, each.unread));
+    let same = known
+        .iter()
+        .find(|each| each.pointer == pointer)
+        .map(|each| (each.value, each.unread));
     let is_handle = memory::is_handle(ir, ir.type_of(value));
     match same {
-        Some((there, _)) if !is_store && !is_handle && context.may_rewrite("forward to a load", op) => {
+        Some((there, _))
+            if !is_store && !is_handle && context.may_rewrite("forward to a load", op) =>
+        {
             context.count("loads forwarded", 1);
             return context.ir.replace_op(op, &[there]);
         }
-        Some((_, Some(earlier))) if is_store && context.may_rewrite("erase a dead store", earlier) => {
+        Some((_, Some(earlier)))
+            if is_store && context.may_rewrite("erase a dead store", earlier) =>
+        {
             context.count("stores erased", 1);
             context.ir.erase(earlier);
         }
@@ -114,10 +135,18 @@ fn visit(context: &mut PassContext, op: Op, known: &mut Vec<Known>) {
     if is_store {
         known.retain(|each| !each.address.may_overlap(ir, &address));
     } else {
-        known.iter_mut().filter(|each| each.unread.is_some() && each.address.may_overlap(ir, &address)).for_each(|each| each.unread = None);
+        known
+            .iter_mut()
+            .filter(|each| each.unread.is_some() && each.address.may_overlap(ir, &address))
+            .for_each(|each| each.unread = None);
     }
     if known.len() == REMEMBERED {
         known.remove(0);
     }
-    known.push(Known { pointer, address, value, unread: is_store.then_some(op) });
+    known.push(Known {
+        pointer,
+        address,
+        value,
+        unread: is_store.then_some(op),
+    });
 }

@@ -38,6 +38,12 @@ pub fn lower(cx: &mut Context, call: &Call, operation: Operation) -> Result<Valu
     if !cx.target.has_spirv(FIRST_VERSION) {
         cx.target.require_spirv(FIRST_VERSION, &call.subject())?;
     }
+    if matches!(
+        operation,
+        Operation::Swap(_) | Operation::QuadLane | Operation::QuadVote(..)
+    ) {
+        system::require_derivatives(cx);
+    }
     let rest = call.values.get(1..).unwrap_or_default();
     match operation {
         Operation::Plain(opcode) if call.values.is_empty() => {

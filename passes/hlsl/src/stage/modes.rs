@@ -265,14 +265,12 @@ fn of_pixel_shader(
         .collect()
 }
 
-/// How the threads of a group of `size` form the quads that derivatives are taken in.
-fn derivative_group(size: &[u32]) -> Result<ExecutionMode> {
+/// How the threads of a group of `size` form the quads that derivatives are taken in, if they can.
+fn derivative_group(size: &[u32]) -> Option<ExecutionMode> {
     match *size {
-        [x, y, _] if x % 2 == 0 && y % 2 == 0 => Ok(DerivativeGroupQuadsKHR),
-        [x, 1, 1] if x % 4 == 0 => Ok(DerivativeGroupLinearKHR),
-        _ => Err(Diagnostic::error(
-            "derivatives need 'numthreads' to be even in x and y, or a multiple of 4 in x alone",
-        )),
+        [x, y, _] if x % 2 == 0 && y % 2 == 0 => Some(DerivativeGroupQuadsKHR),
+        [x, y, z] if x.wrapping_mul(y).wrapping_mul(z) % 4 == 0 => Some(DerivativeGroupLinearKHR),
+        _ => None,
     }
 }
 
@@ -284,13 +282,18 @@ pub(super) fn declare(cx: &mut Context, entry: &Entry) -> Result<()> {
         .map(|(mode, words)| (*mode, Arguments::words(words)))
         .collect();
     modes.extend(cx.module.modes.iter().cloned());
-    if cx.module.uses_derivatives && entry.stage.has_thread_groups() {
+    // Without quads, `spirv-resolve-operands` refuses each derivative that can run.
+    if cx.module.uses_derivatives
+        && entry.stage.has_thread_groups()
+        && let Some(mode) = derivative_group(&entry.group_size)
+    {
         let extensions = [
             "SPV_KHR_compute_shader_derivatives",
             "SPV_NV_compute_shader_derivatives",
         ];
-        crate::intrinsics::require_either(cx, extensions, "a derivative outside a pixel shader")?;
-        modes.push((derivative_group(&entry.group_size)?, Arguments::default()));
+        if crate::intrinsics::require_either(cx, extensions, "a quad").is_ok() {
+            modes.push((mode, Arguments::default()));
+        }
     }
     for (position, mode) in modes.iter().enumerate() {
         if !modes[..position].contains(mode) {

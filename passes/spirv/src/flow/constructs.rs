@@ -17,7 +17,13 @@ pub static PASS: PassInfo = PassInfo {
           It runs `simplify-cfg` first. After each round that changes something, it propagates and folds the \
           constants that this brings out.",
     options: &[],
-    run: |context, root| context.ir.functions(root).into_iter().try_for_each(|function| fold(context, function)),
+    run: |context, root| {
+        context
+            .ir
+            .functions(root)
+            .into_iter()
+            .try_for_each(|function| fold(context, function))
+    },
 };
 
 /// `sccp` finds whole chains of known branches at once, so real code needs two or three rounds.
@@ -42,9 +48,18 @@ fn fold(context: &mut PassContext, function: Op) -> Result<()> {
 
 /// The edge that `branch` takes: by a constant, or because all others lead to `OpUnreachable`.
 fn known_edge(ir: &Ir, branch: Op) -> Option<Edge> {
-    let is_possible = |edge: &&Edge| ir.first_op(ir.target(**edge)).and_then(|first| opcode(ir, first)) != Some(Opcode::Unreachable);
+    let is_possible = |edge: &&Edge| {
+        ir.first_op(ir.target(**edge))
+            .and_then(|first| opcode(ir, first))
+            != Some(Opcode::Unreachable)
+    };
     let mut possible = ir.edges(branch).iter().filter(is_possible);
-    decided_edge(ir, branch).or_else(|| possible.next().filter(|_| possible.next().is_none()).copied())
+    decided_edge(ir, branch).or_else(|| {
+        possible
+            .next()
+            .filter(|_| possible.next().is_none())
+            .copied()
+    })
 }
 
 /// Replaces `construct` by the one path through it, if there is just one.
@@ -52,11 +67,19 @@ fn dissolve(context: &mut PassContext, construct: Op) -> Option<()> {
     let ir = &*context.ir;
     let path = Path::follow(ir, ir.body(construct)?, |branch| known_edge(ir, branch));
     let (last, block) = (ir.last_op(path.last(ir))?, ir.block_of(construct)?);
-    let stays_inside = ir.edges(last).iter().any(|&edge| ir.op_around(ir.target(edge)) == Some(construct));
+    let stays_inside = ir
+        .edges(last)
+        .iter()
+        .any(|&edge| ir.op_around(ir.target(edge)) == Some(construct));
     // A path that does not come to the merge block ends the block around it, which must be free to end so.
-    let is_header = ir.op_around(block).and_then(|outer| ir.get::<Loop>(outer)?.blocks(ir)).is_some_and(|fixed| fixed.header == block);
+    let is_header = ir
+        .op_around(block)
+        .and_then(|outer| ir.get::<Loop>(outer)?.blocks(ir))
+        .is_some_and(|fixed| fixed.header == block);
     let may_leave = is_header || !(ir.interface::<Branching>(construct)?.is_pinned)(ir, block);
-    let can = !stays_inside && (ir.has(last, Traits::YIELD) || may_leave && ir.edges(last).len() <= 1) && !path.has_side_exit(ir);
+    let can = !stays_inside
+        && (ir.has(last, Traits::YIELD) || may_leave && ir.edges(last).len() <= 1)
+        && !path.has_side_exit(ir);
     (can && context.may_rewrite("dissolve a construct", construct)).then_some(())?;
 
     let ir = &mut *context.ir;
@@ -67,7 +90,11 @@ fn dissolve(context: &mut PassContext, construct: Op) -> Option<()> {
         ir.move_ops_from(Some(construct), InsertionPoint::End(unreached));
         ir.move_op(last, InsertionPoint::End(block));
         let builder = &mut Builder::before(ir, construct);
-        results = builder.types_of(builder.results(construct)).iter().map(|&ty| Undef::build(builder, ty).result).collect();
+        results = builder
+            .types_of(builder.results(construct))
+            .iter()
+            .map(|&ty| Undef::build(builder, ty).result)
+            .collect();
     }
     ir.replace_op(construct, &results);
     context.count("constructs dissolved", 1);
@@ -81,12 +108,20 @@ fn narrow(context: &mut PassContext, construct: Op) -> Option<()> {
     let branch = ir.last_op(fixed.map_or(ir.body(construct)?, |fixed| fixed.header))?;
     let edge = decided_edge(ir, branch).filter(|_| ir.edges(branch).len() > 1)?;
     let (switch, branching) = (ir.get::<Switch>(branch), ir.interface::<Branching>(branch)?);
-    ((fixed.is_some() || switch.is_some()) && context.may_rewrite("narrow a construct", construct)).then_some(())?;
+    ((fixed.is_some() || switch.is_some()) && context.may_rewrite("narrow a construct", construct))
+        .then_some(())?;
     let ir = &mut *context.ir;
     match switch {
         Some(switch) => {
-            let (target, arguments) = (ir.target(edge), Values::from_slice(ir.edge_arguments(edge)));
-            Switch::build(&mut Builder::before(ir, branch), switch.selector, Vec::new(), (target, &arguments), &[]);
+            let (target, arguments) =
+                (ir.target(edge), Values::from_slice(ir.edge_arguments(edge)));
+            Switch::build(
+                &mut Builder::before(ir, branch),
+                switch.selector,
+                Vec::new(),
+                (target, &arguments),
+                &[],
+            );
             ir.erase(branch);
         }
         None => jump_along(ir, edge, branching),

@@ -6,7 +6,9 @@
 use rustc_hash::FxHashMap;
 use shale_ir::interfaces::{Folded, Folding};
 use shale_ir::pass::{PassContext, PassInfo, PassOption};
-use shale_ir::{Attribute, Edge, Instance, Ir, Op, Owner, Result, SmallVec, Template, Value, Values};
+use shale_ir::{
+    Attribute, Edge, Instance, Ir, Op, Owner, Result, SmallVec, Template, Value, Values,
+};
 use shale_passes::{CANONICALIZE, MEM2REG, SROA};
 use shale_spirv::grammar::LoopControl;
 use shale_spirv::literals;
@@ -18,10 +20,18 @@ pub static PASS: PassInfo = PassInfo {
     name: "spirv-unroll",
     doc: "Unrolls each loop that is marked `Unroll`, has one exit and runs a known number of times.\n\n\
           It then promotes and folds what that makes constant.",
-    options: &[PassOption { name: "max-ops", doc: "How many ops unrolling may add to a function.", default: "400000" }],
+    options: &[PassOption {
+        name: "max-ops",
+        doc: "How many ops unrolling may add to a function.",
+        default: "400000",
+    }],
     run: |context, root| {
         let most = context.option("max-ops")?;
-        context.ir.functions(root).into_iter().try_for_each(|function| unroll_all(context, function, most))
+        context
+            .ir
+            .functions(root)
+            .into_iter()
+            .try_for_each(|function| unroll_all(context, function, most))
     },
 };
 
@@ -30,7 +40,9 @@ fn unroll_all(context: &mut PassContext, function: Op, mut budget: usize) -> Res
     loop {
         let before = context.rewrites();
         for op in super::constructs(context.ir, function) {
-            let Some(line) = Line::new(context.ir, op) else { continue };
+            let Some(line) = Line::new(context.ir, op) else {
+                continue;
+            };
             let size = context.ir.walk(op).count();
             if let Some(repeats) = line.count_repeats(context.ir, budget / size)
                 && context.may_rewrite("unroll a loop", op)
@@ -43,7 +55,17 @@ fn unroll_all(context: &mut PassContext, function: Op, mut budget: usize) -> Res
         if context.rewrites() == before {
             return Ok(());
         }
-        crate::run_all(context, &[&CANONICALIZE, &SROA, &MEM2REG, &CANONICALIZE, &super::constructs::PASS], function)?;
+        crate::run_all(
+            context,
+            &[
+                &CANONICALIZE,
+                &SROA,
+                &MEM2REG,
+                &CANONICALIZE,
+                &super::constructs::PASS,
+            ],
+            function,
+        )?;
     }
 }
 
@@ -62,7 +84,10 @@ struct Line {
 
 impl Line {
     fn new(ir: &Ir, op: Op) -> Option<Self> {
-        let view = ir.get::<Loop>(op).filter(|_| LoopControl(literals(ir, op).first().copied().unwrap_or(0)).contains(LoopControl::UNROLL))?;
+        let view = ir.get::<Loop>(op).filter(|_| {
+            LoopControl(literals(ir, op).first().copied().unwrap_or(0))
+                .contains(LoopControl::UNROLL)
+        })?;
         let blocks = view.blocks(ir)?;
         let exit = ir.only_incoming(blocks.merge)?;
         let branch = ir.get::<BranchConditional>(ir.source(exit))?;
@@ -72,16 +97,32 @@ impl Line {
             _ => None,
         };
         let path = Path::follow(ir, blocks.header, onward);
-        let back = onward(ir.last_op(path.last(ir))?).filter(|&back| ir.target(back) == blocks.header)?;
+        let back =
+            onward(ir.last_op(path.last(ir))?).filter(|&back| ir.target(back) == blocks.header)?;
         let entry = *ir.edges(ir.last_op(blocks.entry)?).first()?;
-        let is_line = path.blocks(ir).any(|block| ir.block_of(branch.op) == Some(block)) && !path.has_side_exit(ir);
-        is_line.then_some(Self { op, blocks, path, entry, back, exit, test: (branch.condition, branch.true_target == exit) })
+        let is_line = path
+            .blocks(ir)
+            .any(|block| ir.block_of(branch.op) == Some(block))
+            && !path.has_side_exit(ir);
+        is_line.then_some(Self {
+            op,
+            blocks,
+            path,
+            entry,
+            back,
+            exit,
+            test: (branch.condition, branch.true_target == exit),
+        })
     }
 
     /// How often the back edge is taken, if that is known and is at most `most`.
     fn count_repeats(&self, ir: &mut Ir, most: usize) -> Option<usize> {
         let arguments = Values::from_slice(ir.arguments(self.blocks.header));
-        let mut state: Vec<Option<Attribute>> = ir.edge_arguments(self.entry).iter().map(|&value| ir.constant(value)).collect();
+        let mut state: Vec<Option<Attribute>> = ir
+            .edge_arguments(self.entry)
+            .iter()
+            .map(|&value| ir.constant(value))
+            .collect();
         let mut known = FxHashMap::default();
         for repeats in 0..most {
             known.clear();
@@ -89,7 +130,11 @@ impl Line {
             if (evaluate(ir, self.test.0, &mut known, 0)? == Attribute::TRUE) == self.test.1 {
                 return Some(repeats);
             }
-            for (position, constant) in state.iter_mut().enumerate().filter(|(_, constant)| constant.is_some()) {
+            for (position, constant) in state
+                .iter_mut()
+                .enumerate()
+                .filter(|(_, constant)| constant.is_some())
+            {
                 *constant = evaluate(ir, ir.edge_arguments(self.back)[position], &mut known, 0);
             }
         }
@@ -102,15 +147,33 @@ impl Line {
         let mut arguments = Values::from_slice(ir.edge_arguments(self.entry));
         for _ in 0..repeats {
             let copy = template.instantiate(ir);
-            let path = Path { first: copy.block(self.path.first), edges: self.path.edges.iter().map(|&edge| copied(ir, &copy, edge)).collect() };
+            let path = Path {
+                first: copy.block(self.path.first),
+                edges: self
+                    .path
+                    .edges
+                    .iter()
+                    .map(|&edge| copied(ir, &copy, edge))
+                    .collect(),
+            };
             path.lay_out(ir, &arguments, self.op);
             arguments = Values::from_slice(ir.edge_arguments(copied(ir, &copy, self.back)));
             ir.erase(copy.op);
         }
-        let before_exit = self.path.edges.iter().copied().take_while(|&edge| ir.source(edge) != ir.source(self.exit));
-        let last = Path { first: self.path.first, edges: before_exit.chain([self.exit]).collect() };
+        let before_exit = self
+            .path
+            .edges
+            .iter()
+            .copied()
+            .take_while(|&edge| ir.source(edge) != ir.source(self.exit));
+        let last = Path {
+            first: self.path.first,
+            edges: before_exit.chain([self.exit]).collect(),
+        };
         last.lay_out(ir, &arguments, self.op);
-        let results = ir.last_op(self.blocks.merge).map_or(Values::new(), |merge| ir.operands(merge).into());
+        let results = ir
+            .last_op(self.blocks.merge)
+            .map_or(Values::new(), |merge| ir.operands(merge).into());
         ir.replace_op(self.op, &results);
     }
 }
@@ -119,22 +182,39 @@ impl Line {
 fn copied(ir: &Ir, copy: &Instance, edge: Edge) -> Edge {
     let source = ir.source(edge);
     let position = ir.edges(source).iter().position(|&other| other == edge);
-    let branch = ir.block_of(source).and_then(|block| ir.last_op(copy.block(block)));
-    branch.zip(position).map(|(branch, position)| ir.edges(branch)[position]).expect("a copy has the edges of its original")
+    let branch = ir
+        .block_of(source)
+        .and_then(|block| ir.last_op(copy.block(block)));
+    branch
+        .zip(position)
+        .map(|(branch, position)| ir.edges(branch)[position])
+        .expect("a copy has the edges of its original")
 }
 
 /// The constant that `value` is, given those that are `known`.
-fn evaluate(ir: &mut Ir, value: Value, known: &mut FxHashMap<Value, Option<Attribute>>, depth: usize) -> Option<Attribute> {
+fn evaluate(
+    ir: &mut Ir,
+    value: Value,
+    known: &mut FxHashMap<Value, Option<Attribute>>,
+    depth: usize,
+) -> Option<Attribute> {
     const DEEPEST: usize = 16;
     if let Some(constant) = known.get(&value).copied().or(ir.constant(value).map(Some)) {
         return constant;
     }
-    let (Owner::Op(op), true) = (ir.owner(value), depth < DEEPEST) else { return None };
+    let (Owner::Op(op), true) = (ir.owner(value), depth < DEEPEST) else {
+        return None;
+    };
     let operands = Values::from_slice(ir.operands(op));
-    let constants: Option<SmallVec<[_; 4]>> = operands.iter().map(|&operand| evaluate(ir, operand, known, depth + 1).map(Some)).collect();
-    let constant = constants.and_then(|constants| match (ir.interface::<Folding>(op)?.fold)(ir, op, &constants)? {
-        Folded::Constant(constant) => Some(constant),
-        Folded::Value(_) => None,
+    let constants: Option<SmallVec<[_; 4]>> = operands
+        .iter()
+        .map(|&operand| evaluate(ir, operand, known, depth + 1).map(Some))
+        .collect();
+    let constant = constants.and_then(|constants| {
+        match (ir.interface::<Folding>(op)?.fold)(ir, op, &constants)? {
+            Folded::Constant(constant) => Some(constant),
+            Folded::Value(_) => None,
+        }
     });
     known.insert(value, constant);
     constant

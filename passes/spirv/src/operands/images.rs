@@ -9,16 +9,35 @@ use super::cast_from;
 
 /// Removes a cast of a resource: one to its pointer, or one that only forgets the format of an image.
 pub fn resolve_cast(ir: &mut Ir, cast: Op) -> Result<()> {
-    let (&[given], &[result]) = (ir.operands(cast), ir.results(cast)) else { return Ok(()) };
-    let source = std::iter::successors(Some(given), |&value| cast_from(ir, value)).last().unwrap_or(given);
-    let is_image = |value| ir.type_of(value).is::<ImageType>(ir) || ir.type_of(value).is::<SampledImageType>(ir);
+    let (&[given], &[result]) = (ir.operands(cast), ir.results(cast)) else {
+        return Ok(());
+    };
+    let source = std::iter::successors(Some(given), |&value| cast_from(ir, value))
+        .last()
+        .unwrap_or(given);
+    let is_image = |value| {
+        ir.type_of(value).is::<ImageType>(ir) || ir.type_of(value).is::<SampledImageType>(ir)
+    };
     let replacement = if !ir.is_used(result) {
         source
     } else if types::pointee(ir, ir.type_of(result)) == Some(ir.type_of(given)) {
         let load = ir.defining_op::<ops::Load>(source);
-        load.ok_or_else(|| ir.error(cast, "this must be the same resource on every path that leads here"))?.pointer
+        load.ok_or_else(|| {
+            ir.error(
+                cast,
+                "this must be the same resource on every path that leads here",
+            )
+        })?
+        .pointer
     } else if is_image(source) && is_image(result) {
-        if let Some(user) = ir.users(result).find(|&user| opcode(ir, user).is_none_or(|opcode| opcode.info().class != shale_spirv::grammar::Class::Image) && ir.result(user).and_then(|value| cast_from(ir, value)).is_none()) {
+        if let Some(user) = ir.users(result).find(|&user| {
+            opcode(ir, user)
+                .is_none_or(|opcode| opcode.info().class != shale_spirv::grammar::Class::Image)
+                && ir
+                    .result(user)
+                    .and_then(|value| cast_from(ir, value))
+                    .is_none()
+        }) {
             return Err(ir.error(user, "an image with a 'vk::image_format' must be the same one on every path that leads here"));
         }
         source
@@ -46,18 +65,25 @@ pub fn resolve(ir: &mut Ir, op: Op) -> Result<()> {
 
 /// The sampled image that `image` was taken out of.
 fn combined(ir: &Ir, image: Value) -> Option<Value> {
-    let op = ir.definition(image).filter(|&op| opcode(ir, op) == Some(Opcode::Image))?;
+    let op = ir
+        .definition(image)
+        .filter(|&op| opcode(ir, op) == Some(Opcode::Image))?;
     ir.operands(op).first().copied()
 }
 
 /// Gives an `OpSampledImage` the type of its image. A sampler that is undefined stands for the one
 /// that the image is combined with.
 fn join(ir: &mut Ir, op: Op) -> Result<()> {
-    let &[image, sampler] = ir.operands(op) else { return Ok(()) };
+    let &[image, sampler] = ir.operands(op) else {
+        return Ok(());
+    };
     let is_undefined = ir.defining_op::<ops::Undef>(sampler).is_some()
-        || constants::of(ir, sampler).is_some_and(|constant| constant.is::<constants::UndefAttr>(ir));
+        || constants::of(ir, sampler)
+            .is_some_and(|constant| constant.is::<constants::UndefAttr>(ir));
     if !is_undefined {
-        let ty = ir.intern(SampledImageType { image: ir.type_of(image) });
+        let ty = ir.intern(SampledImageType {
+            image: ir.type_of(image),
+        });
         ir.set_type(ir.results(op)[0], ty);
         return Ok(());
     }
@@ -70,19 +96,38 @@ fn join(ir: &mut Ir, op: Op) -> Result<()> {
 /// Turns an `Offset` into a `ConstOffset` if it can. Only a gather may keep one.
 fn fix_offset(ir: &mut Ir, op: Op, opcode: Opcode) -> Result<()> {
     use Opcode::{ImageDrefGather, ImageGather, ImageSparseDrefGather, ImageSparseGather};
-    let &[mask] = literals(ir, op) else { return Ok(()) };
+    let &[mask] = literals(ir, op) else {
+        return Ok(());
+    };
     if !ImageOperands(mask).contains(ImageOperands::OFFSET) {
         return Ok(());
     }
-    let after_mask = Items::new(ir, op, opcode).skip_while(|(kind, _)| *kind != Kind::ImageOperands).skip(1);
-    let values: Values = after_mask.filter_map(|(_, item)| if let Item::Value(value) = item { Some(value) } else { None }).collect();
+    let after_mask = Items::new(ir, op, opcode)
+        .skip_while(|(kind, _)| *kind != Kind::ImageOperands)
+        .skip(1);
+    let values: Values = after_mask
+        .filter_map(|(_, item)| {
+            if let Item::Value(value) = item {
+                Some(value)
+            } else {
+                None
+            }
+        })
+        .collect();
     // A gradient has two operands, and every other earlier bit has one.
-    let earlier = (mask & (ImageOperands::OFFSET.0 - 1)).count_ones() + u32::from(mask & ImageOperands::GRAD.0 != 0);
-    if values.get(earlier as usize).is_some_and(|&offset| constants::of(ir, offset).is_some()) {
+    let earlier = (mask & (ImageOperands::OFFSET.0 - 1)).count_ones()
+        + u32::from(mask & ImageOperands::GRAD.0 != 0);
+    if values
+        .get(earlier as usize)
+        .is_some_and(|&offset| constants::of(ir, offset).is_some())
+    {
         let mask = mask & !ImageOperands::OFFSET.0 | ImageOperands::CONST_OFFSET.0;
         let mask = ir.intern(Literals::from(&[mask][..]));
         ir.set_slot(op, 0, Some(mask));
-    } else if !matches!(opcode, ImageGather | ImageDrefGather | ImageSparseGather | ImageSparseDrefGather) {
+    } else if !matches!(
+        opcode,
+        ImageGather | ImageDrefGather | ImageSparseGather | ImageSparseDrefGather
+    ) {
         return Err(ir.error(op, "the offset of a sample must be a constant; if a loop counts it, mark the loop [unroll]"));
     }
     Ok(())

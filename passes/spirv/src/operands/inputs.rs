@@ -27,14 +27,35 @@ struct Evaluation<'a> {
 /// Replaces the interpolation `op`, if its operand is a cast.
 pub fn resolve(ir: &mut Ir, symbols: &SymbolTable, op: Op) -> Result<()> {
     let operands = Values::from_slice(ir.operands(op));
-    let Some((value, opcode)) = operands.first().and_then(|&pointer| cast_from(ir, pointer)).zip(opcode(ir, op)) else {
+    let Some((value, opcode)) = operands
+        .first()
+        .and_then(|&pointer| cast_from(ir, pointer))
+        .zip(opcode(ir, op))
+    else {
         return Ok(());
     };
     let (builder, position) = (Builder::before(ir, op), operands.get(1).copied());
-    let mut evaluation = Evaluation { builder, symbols, opcode, position, known: FxHashMap::default(), has_input: false };
-    let Some(result) = evaluation.evaluate(value, 0).filter(|_| evaluation.has_input) else {
-        let input = if opcode == Opcode::InterpolateAtVertexAMD { "a 'nointerpolation' input" } else { "an input" };
-        return Err(ir.error(op, format!("the attribute must be {input} of the pixel shader")));
+    let mut evaluation = Evaluation {
+        builder,
+        symbols,
+        opcode,
+        position,
+        known: FxHashMap::default(),
+        has_input: false,
+    };
+    let Some(result) = evaluation
+        .evaluate(value, 0)
+        .filter(|_| evaluation.has_input)
+    else {
+        let input = if opcode == Opcode::InterpolateAtVertexAMD {
+            "a 'nointerpolation' input"
+        } else {
+            "an input"
+        };
+        return Err(ir.error(
+            op,
+            format!("the attribute must be {input} of the pixel shader"),
+        ));
     };
     ir.replace_op(op, &[result]);
     Ok(())
@@ -45,14 +66,29 @@ impl Evaluation<'_> {
         if let Some(&known) = self.known.get(&value) {
             return Some(known);
         }
-        let op = self.builder.definition(value).filter(|_| depth < DEPTH_LIMIT)?;
+        let op = self
+            .builder
+            .definition(value)
+            .filter(|_| depth < DEPTH_LIMIT)?;
         let result = if let Some(load) = self.builder.get::<ops::Load>(op) {
-            let is_input = types::storage_class(&self.builder, self.builder.type_of(load.pointer)) == Some(StorageClass::Input);
-            if is_input { self.read(load.pointer).unwrap_or(value) } else { value }
+            let is_input = types::storage_class(&self.builder, self.builder.type_of(load.pointer))
+                == Some(StorageClass::Input);
+            if is_input {
+                self.read(load.pointer).unwrap_or(value)
+            } else {
+                value
+            }
         } else if self.builder.has(op, Traits::PURE) {
             let old = Values::from_slice(self.builder.operands(op));
-            let new = old.iter().map(|&operand| self.evaluate(operand, depth + 1)).collect::<Option<Values>>()?;
-            if new == old { value } else { self.copy(op, &new) }
+            let new = old
+                .iter()
+                .map(|&operand| self.evaluate(operand, depth + 1))
+                .collect::<Option<Values>>()?;
+            if new == old {
+                value
+            } else {
+                self.copy(op, &new)
+            }
         } else {
             return None;
         };
@@ -62,8 +98,13 @@ impl Evaluation<'_> {
 
     /// The result of an op like `op`, with other `operands`.
     fn copy(&mut self, op: Op, operands: &[Value]) -> Value {
-        let (slots, types) = (self.builder.slots(op).to_vec(), self.builder.types_of(self.builder.results(op)));
-        let copy = self.builder.create(self.builder.info(op), operands, &types, &slots);
+        let (slots, types) = (
+            self.builder.slots(op).to_vec(),
+            self.builder.types_of(self.builder.results(op)),
+        );
+        let copy = self
+            .builder
+            .create(self.builder.info(op), operands, &types, &slots);
         self.builder.results(copy)[0]
     }
 
@@ -74,12 +115,19 @@ impl Evaluation<'_> {
             indices.insert_from_slice(0, &chain.indices);
             base = chain.base;
         }
-        let variable = self.symbols.get(self.builder.defining_op::<ops::AddressOf>(base)?.variable.0)?;
+        let variable = self
+            .symbols
+            .get(self.builder.defining_op::<ops::AddressOf>(base)?.variable.0)?;
         let is_per_vertex = decorations::has(&self.builder, variable, Decoration::PerVertexKHR);
         if self.opcode != Opcode::InterpolateAtVertexAMD {
             self.has_input = true;
-            let is_constant = is_per_vertex || decorations::has(&self.builder, variable, Decoration::Flat);
-            return if is_constant { None } else { self.interpolate(pointer) };
+            let is_constant =
+                is_per_vertex || decorations::has(&self.builder, variable, Decoration::Flat);
+            return if is_constant {
+                None
+            } else {
+                self.interpolate(pointer)
+            };
         }
         *indices.first_mut().filter(|_| is_per_vertex)? = self.position?;
         self.has_input = true;
@@ -101,6 +149,11 @@ impl Evaluation<'_> {
             self.interpolate(part)
         };
         let parts = (0..count).map(part).collect::<Option<Values>>()?;
-        Some(build::value(&mut self.builder, Opcode::CompositeConstruct, ty, &parts))
+        Some(build::value(
+            &mut self.builder,
+            Opcode::CompositeConstruct,
+            ty,
+            &parts,
+        ))
     }
 }

@@ -38,13 +38,21 @@ struct Survey {
 
 impl Survey {
     fn add(&mut self, ir: &Ir, op: Op) {
-        use Opcode::{GlInterpolateAtCentroid, GlInterpolateAtOffset, GlInterpolateAtSample, InterpolateAtVertexAMD};
+        use Opcode::{
+            GlInterpolateAtCentroid, GlInterpolateAtOffset, GlInterpolateAtSample,
+            InterpolateAtVertexAMD,
+        };
         let list = match opcode(ir, op) {
             None if ir.is::<UnrealizedConversionCast>(op) => &mut self.casts,
-            Some(GlInterpolateAtCentroid | GlInterpolateAtOffset | GlInterpolateAtSample | InterpolateAtVertexAMD) => {
-                &mut self.interpolations
+            Some(
+                GlInterpolateAtCentroid
+                | GlInterpolateAtOffset
+                | GlInterpolateAtSample
+                | InterpolateAtVertexAMD,
+            ) => &mut self.interpolations,
+            Some(Opcode::CopyObject) if decorations::has(ir, op, Decoration::NonUniform) => {
+                &mut self.marks
             }
-            Some(Opcode::CopyObject) if decorations::has(ir, op, Decoration::NonUniform) => &mut self.marks,
             Some(opcode) if opcode.info().class == Class::Image => &mut self.images,
             _ => return,
         };
@@ -61,15 +69,32 @@ fn resolve(context: &mut PassContext, module: Op) -> Result<()> {
         restricted.add(ir, &symbols, op)?;
     }
     restricted.check(ir, module, &symbols)?;
-    let leaves_dead_code = !(survey.interpolations.is_empty() && survey.casts.is_empty() && survey.marks.is_empty());
-    survey.interpolations.into_iter().try_for_each(|op| inputs::resolve(ir, &symbols, op))?;
-    survey.casts.into_iter().try_for_each(|cast| images::resolve_cast(ir, cast))?;
-    survey.images.into_iter().try_for_each(|op| images::resolve(ir, op))?;
+    let leaves_dead_code =
+        !(survey.interpolations.is_empty() && survey.casts.is_empty() && survey.marks.is_empty());
+    survey
+        .interpolations
+        .into_iter()
+        .try_for_each(|op| inputs::resolve(ir, &symbols, op))?;
+    survey
+        .casts
+        .into_iter()
+        .try_for_each(|cast| images::resolve_cast(ir, cast))?;
+    survey
+        .images
+        .into_iter()
+        .try_for_each(|op| images::resolve(ir, op))?;
     non_uniform::spread(ir, &survey.marks);
-    if leaves_dead_code { context.run(&shale_passes::DCE, module) } else { Ok(()) }
+    if leaves_dead_code {
+        context.run(&shale_passes::DCE, module)
+    } else {
+        Ok(())
+    }
 }
 
 /// What `value` is a cast of, if it is one.
 fn cast_from(ir: &Ir, value: Value) -> Option<Value> {
-    ir.defining_op::<UnrealizedConversionCast>(value)?.inputs.first().copied()
+    ir.defining_op::<UnrealizedConversionCast>(value)?
+        .inputs
+        .first()
+        .copied()
 }

@@ -17,15 +17,26 @@ pub fn spread(ir: &mut Ir, marks: &[Op]) {
     while let Some(value) = pending.pop() {
         let reached = ir.uses(value).flat_map(|usage| match ir.edge_of(usage) {
             Some(edge) => {
-                let pairs = ir.edge_arguments(edge).iter().zip(ir.arguments(ir.target(edge)));
-                pairs.filter(|(given, _)| **given == value).map(|(_, &argument)| argument).collect()
+                let pairs = ir
+                    .edge_arguments(edge)
+                    .iter()
+                    .zip(ir.arguments(ir.target(edge)));
+                pairs
+                    .filter(|(given, _)| **given == value)
+                    .map(|(_, &argument)| argument)
+                    .collect()
             }
             None => carried_by(ir, ir.user(usage), value),
         });
         pending.extend(reached.filter(|&next| seen.insert(next)));
-        selections.extend(ir.definition(value).filter(|&op| is_resource(ir, value) && !ir.has(op, Traits::INLINE)));
+        selections.extend(
+            ir.definition(value)
+                .filter(|&op| is_resource(ir, value) && !ir.has(op, Traits::INLINE)),
+        );
     }
-    selections.iter().for_each(|&op| decorations::decorate(ir, op, Decoration::NonUniform, &[]));
+    selections
+        .iter()
+        .for_each(|&op| decorations::decorate(ir, op, Decoration::NonUniform, &[]));
     for &mark in marks {
         let index = ir.operands(mark)[0];
         if !is_resource(ir, index) {
@@ -37,14 +48,30 @@ pub fn spread(ir: &mut Ir, marks: &[Op]) {
 /// The values that `user` makes of `value` and that are no more uniform than it.
 fn carried_by(ir: &Ir, user: Op, value: Value) -> Values {
     if ir.has(user, Traits::YIELD) {
-        let results = ir.parent(user).map_or(&[][..], |construct| ir.results(construct));
-        return ir.operands(user).iter().zip(results).filter(|(given, _)| **given == value).map(|(_, &result)| result).collect();
+        let results = ir
+            .parent(user)
+            .map_or(&[][..], |construct| ir.results(construct));
+        return ir
+            .operands(user)
+            .iter()
+            .zip(results)
+            .filter(|(given, _)| **given == value)
+            .map(|(_, &result)| result)
+            .collect();
     }
-    let Some(result) = ir.result(user) else { return Values::new() };
+    let Some(result) = ir.result(user) else {
+        return Values::new();
+    };
     let carries = match ir.get::<ops::AccessChain>(user) {
-        Some(chain) => chain.base == value || chain.indices.first() == Some(&value) && is_descriptor_array(ir, chain.base),
+        Some(chain) => {
+            chain.base == value
+                || chain.indices.first() == Some(&value) && is_descriptor_array(ir, chain.base)
+        }
         None if is_resource(ir, value) => is_resource(ir, result),
-        None => ir.has(user, Traits::PURE) && opcode(ir, user).is_some_and(|opcode| opcode.info().class != Class::Image),
+        None => {
+            ir.has(user, Traits::PURE)
+                && opcode(ir, user).is_some_and(|opcode| opcode.info().class != Class::Image)
+        }
     };
     carries.then_some(result).into_iter().collect()
 }
@@ -53,14 +80,17 @@ fn carried_by(ir: &Ir, user: Op, value: Value) -> Values {
 fn is_resource(ir: &Ir, value: Value) -> bool {
     use StorageClass::{Image, StorageBuffer, Uniform, UniformConstant};
     let ty = ir.type_of(value);
-    matches!(types::storage_class(ir, ty), Some(Image | StorageBuffer | Uniform | UniformConstant))
-        || ty.is::<types::ImageType>(ir)
+    matches!(
+        types::storage_class(ir, ty),
+        Some(Image | StorageBuffer | Uniform | UniformConstant)
+    ) || ty.is::<types::ImageType>(ir)
         || ty.is::<types::SampledImageType>(ir)
         || ty.is::<types::SamplerType>(ir)
         || ty.is::<types::OtherType>(ir)
 }
 
 fn is_descriptor_array(ir: &Ir, pointer: Value) -> bool {
-    let is_array = types::pointee(ir, ir.type_of(pointer)).is_some_and(|ty| !ty.is::<types::StructType>(ir));
+    let is_array =
+        types::pointee(ir, ir.type_of(pointer)).is_some_and(|ty| !ty.is::<types::StructType>(ir));
     is_array && is_resource(ir, pointer) && ir.defining_op::<ops::AddressOf>(pointer).is_some()
 }

@@ -5,7 +5,9 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use shale_ir::{Diagnostic, Ir, Op, Result, SymbolTable, Traits, View};
-use shale_spirv::grammar::{BuiltIn, Class, Decoration, Dim, Enumeration, ExecutionMode, ExecutionModel};
+use shale_spirv::grammar::{
+    BuiltIn, Class, Decoration, Dim, Enumeration, ExecutionMode, ExecutionModel,
+};
 use shale_spirv::grammar::{Scope, StorageClass};
 use shale_spirv::{Opcode, decorations, literals, opcode, ops, types};
 
@@ -54,30 +56,52 @@ type Restriction = (&'static str, Stages);
 
 fn of_instruction(ir: &Ir, op: Op, opcode: Opcode) -> Option<Restriction> {
     use Opcode::*;
-    let scopes = literals(ir, op).split_last().map_or(&[][..], |(_, scopes)| scopes);
+    let scopes = literals(ir, op)
+        .split_last()
+        .map_or(&[][..], |(_, scopes)| scopes);
     Some(match opcode {
-        ImageSampleImplicitLod | ImageSampleDrefImplicitLod | ImageSparseSampleImplicitLod
-        | ImageSparseSampleDrefImplicitLod | ImageQueryLod => ("an implicit level of detail", PIXEL | QUADS),
+        ImageSampleImplicitLod
+        | ImageSampleDrefImplicitLod
+        | ImageSparseSampleImplicitLod
+        | ImageSparseSampleDrefImplicitLod
+        | ImageQueryLod => ("an implicit level of detail", PIXEL | QUADS),
         Kill | TerminateInvocation | DemoteToHelperInvocation => ("discarding", PIXEL),
         IsHelperInvocationEXT => ("asking for helper lanes", PIXEL),
-        GlInterpolateAtCentroid | GlInterpolateAtOffset | GlInterpolateAtSample | InterpolateAtVertexAMD => {
-            ("evaluating an attribute", PIXEL)
-        }
-        ImageRead if ir.type_of(*ir.operands(op).first()?).get::<types::ImageType>(ir)?.dim == Dim::SubpassData => {
+        GlInterpolateAtCentroid
+        | GlInterpolateAtOffset
+        | GlInterpolateAtSample
+        | InterpolateAtVertexAMD => ("evaluating an attribute", PIXEL),
+        ImageRead
+            if ir
+                .type_of(*ir.operands(op).first()?)
+                .get::<types::ImageType>(ir)?
+                .dim
+                == Dim::SubpassData =>
+        {
             ("a subpass input", PIXEL)
         }
-        ControlBarrier | MemoryBarrier if scopes.contains(&(Scope::Workgroup as u32)) => ("a group barrier", GROUPED | HULL),
-        EmitVertex | EndPrimitive | EmitStreamVertex | EndStreamPrimitive => ("an output stream", GEOMETRY),
+        ControlBarrier | MemoryBarrier if scopes.contains(&(Scope::Workgroup as u32)) => {
+            ("a group barrier", GROUPED | HULL)
+        }
+        EmitVertex | EndPrimitive | EmitStreamVertex | EndStreamPrimitive => {
+            ("an output stream", GEOMETRY)
+        }
         TraceRayKHR | TraceNV => ("tracing a ray", TRACING),
         ExecuteCallableKHR | ExecuteCallableNV => ("calling a shader", TRACING | CALLABLE),
         ReportIntersectionKHR => ("reporting a hit", INTERSECTION),
-        IgnoreIntersectionKHR | IgnoreIntersectionNV | TerminateRayKHR | TerminateRayNV => ("deciding on a hit", ANY_HIT),
+        IgnoreIntersectionKHR | IgnoreIntersectionNV | TerminateRayKHR | TerminateRayNV => {
+            ("deciding on a hit", ANY_HIT)
+        }
         _ if opcode.info().class == Class::Derivative => ("a derivative", PIXEL | QUADS),
         _ => return None,
     })
 }
 
-fn of_variable(ir: &Ir, symbols: &SymbolTable, address: View<ops::AddressOf>) -> Option<Restriction> {
+fn of_variable(
+    ir: &Ir,
+    symbols: &SymbolTable,
+    address: View<ops::AddressOf>,
+) -> Option<Restriction> {
     use BuiltIn::*;
     match types::storage_class(ir, ir.type_of(address.result))? {
         StorageClass::Workgroup => return Some(("group-shared memory", GROUPED)),
@@ -87,11 +111,15 @@ fn of_variable(ir: &Ir, symbols: &SymbolTable, address: View<ops::AddressOf>) ->
     let built_in = decorations::word(ir, symbols.get(address.variable.0)?, Decoration::BuiltIn)?;
     Some(match BuiltIn::from_word(built_in)? {
         LaunchIdKHR | LaunchSizeKHR => ("a dispatch of rays", TRACING | ON_OBJECT | CALLABLE),
-        WorldRayOriginKHR | WorldRayDirectionKHR | RayTminKHR | RayTmaxKHR | IncomingRayFlagsKHR => {
-            ("the current ray", ON_OBJECT | MISS)
-        }
-        ObjectRayOriginKHR | ObjectRayDirectionKHR | ObjectToWorldKHR | WorldToObjectKHR | InstanceId
-        | InstanceCustomIndexKHR | RayGeometryIndexKHR => ("the object that a ray meets", ON_OBJECT),
+        WorldRayOriginKHR | WorldRayDirectionKHR | RayTminKHR | RayTmaxKHR
+        | IncomingRayFlagsKHR => ("the current ray", ON_OBJECT | MISS),
+        ObjectRayOriginKHR
+        | ObjectRayDirectionKHR
+        | ObjectToWorldKHR
+        | WorldToObjectKHR
+        | InstanceId
+        | InstanceCustomIndexKHR
+        | RayGeometryIndexKHR => ("the object that a ray meets", ON_OBJECT),
         HitKindKHR | HitTNV => ("the current hit", ANY_HIT | CLOSEST_HIT),
         NumSubgroups | SubgroupId => ("the waves of a group", GROUPED),
         _ => return None,
@@ -114,12 +142,18 @@ impl Restricted {
                 None
             }
             (Some(Opcode::FunctionCall), _) => Some((op, None)),
-            (Some(opcode), _) if opcode.info().class == Class::Atomic => return check_atomic(ir, op),
-            (Some(opcode), _) => of_instruction(ir, op, opcode).map(|restriction| (op, Some(restriction))),
+            (Some(opcode), _) if opcode.info().class == Class::Atomic => {
+                return check_atomic(ir, op);
+            }
+            (Some(opcode), _) => {
+                of_instruction(ir, op, opcode).map(|restriction| (op, Some(restriction)))
+            }
             (None, Some(address)) => {
                 // An address may have been hoisted from its line, so a user stands for it.
                 let restriction = of_variable(ir, symbols, address);
-                restriction.and_then(|restriction| Some((ir.users(ir.result(op)?).next()?, Some(restriction))))
+                restriction.and_then(|restriction| {
+                    Some((ir.users(ir.result(op)?).next()?, Some(restriction)))
+                })
             }
             (None, None) => None,
         };
@@ -131,21 +165,39 @@ impl Restricted {
 
     /// Checks what each entry point of `module` reaches.
     pub fn check(&self, ir: &Ir, module: Op, symbols: &SymbolTable) -> Result<()> {
-        for entry in ir.children(module).filter_map(|op| ir.get::<ops::EntryPoint>(op)) {
-            let mut modes = ir.children(module).filter_map(|op| ir.get::<ops::ExecutionMode>(op));
+        for entry in ir
+            .children(module)
+            .filter_map(|op| ir.get::<ops::EntryPoint>(op))
+        {
+            let mut modes = ir
+                .children(module)
+                .filter_map(|op| ir.get::<ops::ExecutionMode>(op));
             let has_quads = modes.any(|mode| {
-                let groups = matches!(mode.mode, ExecutionMode::DerivativeGroupQuadsKHR | ExecutionMode::DerivativeGroupLinearKHR);
+                let groups = matches!(
+                    mode.mode,
+                    ExecutionMode::DerivativeGroupQuadsKHR
+                        | ExecutionMode::DerivativeGroupLinearKHR
+                );
                 groups && mode.function == entry.function
             });
             let (own, name) = stage(entry.execution_model);
             let own = if has_quads { own | QUADS } else { own };
-            let (mut pending, mut seen) = (Vec::from_iter(symbols.get(entry.function.0)), FxHashSet::default());
+            let (mut pending, mut seen) = (
+                Vec::from_iter(symbols.get(entry.function.0)),
+                FxHashSet::default(),
+            );
             while let Some(function) = pending.pop() {
                 for &(op, restriction) in self.ops.get(&function).into_iter().flatten() {
                     match restriction {
-                        Some(restriction) if restriction.1 & own == 0 => return Err(refuse(ir, op, restriction, own, name)),
+                        Some(restriction) if restriction.1 & own == 0 => {
+                            return Err(refuse(ir, op, restriction, own, name));
+                        }
                         Some(_) => {}
-                        None => pending.extend(ir.callee(op).and_then(|callee| symbols.get(callee)).filter(|&callee| seen.insert(callee))),
+                        None => pending.extend(
+                            ir.callee(op)
+                                .and_then(|callee| symbols.get(callee))
+                                .filter(|&callee| seen.insert(callee)),
+                        ),
                     }
                 }
             }
@@ -156,18 +208,36 @@ impl Restricted {
 
 fn refuse(ir: &Ir, op: Op, (what, allowed): Restriction, own: Stages, name: &str) -> Diagnostic {
     let lacks_quads = allowed & QUADS != 0 && own == GROUPED;
-    let condition = if lacks_quads { " unless its threads form quads: make the group's size a multiple of 4" } else { "" };
-    ir.error(op, format!("{what} is not possible in {name} shader{condition}"))
+    let condition = if lacks_quads {
+        " unless its threads form quads, which needs a multiple of 4 of them and SPV_KHR_compute_shader_derivatives"
+    } else {
+        ""
+    };
+    ir.error(
+        op,
+        format!("{what} is not possible in {name} shader{condition}"),
+    )
 }
 
 /// Refuses an atomic on memory that only one thread sees, which Vulkan does not allow.
 fn check_atomic(ir: &Ir, op: Op) -> Result<()> {
-    let storage = ir.operands(op).first().and_then(|&pointer| types::storage_class(ir, ir.type_of(pointer)));
+    let storage = ir
+        .operands(op)
+        .first()
+        .and_then(|&pointer| types::storage_class(ir, ir.type_of(pointer)));
     let is_kernel = || {
-        let module = ir.ancestors(op).find(|&op| ir.has(op, Traits::SYMBOL_TABLE)).and_then(|op| ir.get::<ops::Module>(op));
-        module.is_some_and(|module| module.memory_model == shale_spirv::grammar::MemoryModel::OpenCL)
+        let module = ir
+            .ancestors(op)
+            .find(|&op| ir.has(op, Traits::SYMBOL_TABLE))
+            .and_then(|op| ir.get::<ops::Module>(op));
+        module
+            .is_some_and(|module| module.memory_model == shale_spirv::grammar::MemoryModel::OpenCL)
     };
-    if matches!(storage, Some(StorageClass::Function | StorageClass::Private)) && !is_kernel() {
+    if matches!(
+        storage,
+        Some(StorageClass::Function | StorageClass::Private)
+    ) && !is_kernel()
+    {
         return Err(ir.error(op, "an atomic operation needs memory that threads share, but this variable is the thread's own"));
     }
     Ok(())

@@ -103,9 +103,12 @@ impl<'a> Checker<'a, '_> {
                 value,
                 unsigned,
                 longs,
-                ..
+                decimal,
             }) => {
-                let is_wide = longs > 1 || value > u32::MAX.into();
+                // From HLSL 202x on, `l` means 64 bits, and a decimal is never unsigned by itself.
+                let is_long =
+                    !adapts && (longs > 0 || decimal && !unsigned && value > i32::MAX as u64);
+                let is_wide = is_long || longs > 1 || value > u32::MAX.into();
                 let scalar = match (unsigned || value > i64::MAX.cast_unsigned(), is_wide) {
                     (false, _) if longs == 0 && adapts => Scalar::LiteralInt,
                     (false, false) if value <= i32::MAX as u64 => Scalar::Int,
