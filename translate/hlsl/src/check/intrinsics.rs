@@ -34,6 +34,12 @@ pub(super) struct Overload<'a> {
 /// The overloads picked so far. A shader makes the same few calls again and again.
 pub(super) type Resolved<'a> = FxHashMap<Question<'a>, Option<Overload<'a>>>;
 
+/// Whether `argument` is a literal that is not negative, which a byte-address buffer takes as a `uint`.
+fn is_natural_literal(argument: Checked) -> bool {
+    let fits = |number: shale_hlsl::Number| u32::try_from(number.to_i64()).is_ok();
+    argument.ty == Numeric::scalar(Scalar::LiteralInt).into() && argument.number().is_some_and(fits)
+}
+
 impl<'a> Checker<'a, '_> {
     pub(super) fn call_resource_method(
         &mut self,
@@ -90,7 +96,12 @@ impl<'a> Checker<'a, '_> {
             types: call
                 .arguments
                 .iter()
-                .map(|argument| self.intrinsic_argument_type(argument.ty, call.object))
+                .map(|&argument| match intrinsic.family() {
+                    Family::Raw if is_natural_literal(argument) => {
+                        Numeric::scalar(Scalar::UInt).into()
+                    }
+                    _ => self.intrinsic_argument_type(argument.ty, call.object),
+                })
                 .collect(),
         };
         if let Some(&known) = self.overloads.get(&question) {
