@@ -15,7 +15,7 @@ use crate::syntax::arguments as syntax;
 use crate::{Argument, Arguments};
 
 /// The `OpName` of a result or a block argument. On a terminator it names the block. On a symbol it
-/// overrides the symbol's name, and the empty string means that there is none.
+/// overrides the symbol's name.
 pub const NAME: Key<Name> = Key::new("name");
 
 /// Whether a global variable stays when nothing uses it. Without this, inputs and outputs stay.
@@ -39,9 +39,7 @@ pub fn debug_name(ir: &Ir, op: Op) -> Option<Name> {
         ir.symbol_name(op)
             .filter(|&symbol| !is_unnamed(ir.text(symbol)))
     };
-    NAME.get(ir, op)
-        .or_else(symbol)
-        .filter(|&name| !ir.text(name).is_empty())
+    NAME.get(ir, op).or_else(symbol)
 }
 
 /// A decoration with its parameters.

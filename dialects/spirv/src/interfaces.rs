@@ -101,8 +101,18 @@ fn is_pinned(ir: &Ir, block: Block) -> bool {
 
 pub(crate) static INLINING: Inlining = Inlining {
     is_allowed: may_inline,
-    prepare: returns::merge,
+    prepare: prepare_to_inline,
 };
+
+/// A copy of a function's body defines no function, so it must not tell a debugger that it does.
+fn prepare_to_inline(ir: &mut Ir, function: Op) {
+    let definitions: Vec<Op> = ir
+        .walk(function)
+        .filter(|&op| opcode(ir, op) == Some(Opcode::DebugFunctionDefinition))
+        .collect();
+    definitions.into_iter().for_each(|op| ir.erase(op));
+    returns::merge(ir, function);
+}
 
 fn may_inline(ir: &Ir, call: Op, callee: Op) -> bool {
     let stays = |function: &Func| {
@@ -165,14 +175,21 @@ fn access(ir: &Ir, op: Op) -> Option<Access<'_>> {
         (Opcode::AccessChain | Opcode::InBoundsAccessChain, &[base, ref indices @ ..]) => {
             Access::Project(base, indices)
         }
-        (Opcode::Variable, initial) if !decorations::has(ir, op, Decoration::Volatile) => {
-            Access::Allocate {
-                content: types::pointee(ir, ir.type_of(ir.result(op)?))?,
-                initial: initial.first().copied(),
-            }
-        }
+        (Opcode::Variable, initial) if is_plain_variable(ir, op) => Access::Allocate {
+            content: types::pointee(ir, ir.type_of(ir.result(op)?))?,
+            initial: initial.first().copied(),
+        },
         _ => return None,
     })
+}
+
+/// A volatile variable is left as it is, and so is an array whose length specialization decides.
+fn is_plain_variable(ir: &Ir, op: Op) -> bool {
+    let array = ir
+        .result(op)
+        .and_then(|pointer| types::pointee(ir, ir.type_of(pointer))?.get::<types::ArrayType>(ir));
+    array.is_none_or(|array| array.fixed_length(ir).is_some())
+        && !decorations::has(ir, op, Decoration::Volatile)
 }
 
 static AGGREGATES: Aggregates = Aggregates {

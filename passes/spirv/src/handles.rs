@@ -43,7 +43,9 @@ fn sink(context: &mut PassContext, function: Op) {
     let (mut copies, mut made) = (FxHashMap::<Value, (Node, Value)>::default(), Vec::new());
     for node in graph.nodes() {
         for op in graph.ops(ir, node).collect::<Vec<Op>>() {
-            localize_operands(ir, op, node, &mut copies, 0);
+            if !ir.has(op, Traits::TERMINATOR) {
+                localize_operands(ir, op, node, &mut copies, 0);
+            }
             if let Some(handle) = ir.result(op).filter(|_| is_repeatable(ir, op)) {
                 copies.insert(handle, (node, handle));
                 made.push(op);

@@ -48,12 +48,12 @@ fn interface(ir: &Ir, symbols: &SymbolTable, entry: &View<EntryPoint>) -> Vec<Sy
             .and_then(|op| types::storage_class(ir, ir.get::<GlobalVariable>(op)?.ty));
         matches!(storage, Some(StorageClass::Input | StorageClass::Output))
     };
-    let is_kept = |name| {
-        symbols
-            .get(name)
-            .and_then(|op| KEEP.get(ir, op))
+    let is_kept = |name| match symbols.get(name) {
+        Some(op) if ir.is::<GlobalVariable>(op) => KEEP
+            .get(ir, op)
             .flatten()
-            .unwrap_or_else(|| is_of_stage(name))
+            .unwrap_or_else(|| is_of_stage(name)),
+        _ => true,
     };
     let used = used_variables(ir, symbols, entry.function.0);
     let mut unlisted: FxHashSet<Name> = used.iter().copied().collect();

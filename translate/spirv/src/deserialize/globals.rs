@@ -337,7 +337,12 @@ impl<'a> Globals<'a> {
                 &instruction.rest[1 + usize::from(is_for_member(instruction.opcode))..];
             if matches!(instruction.opcode, Opcode::Name | Opcode::MemberName) {
                 let name = instruction.string(ir)?;
-                found.name = Some(name).filter(|&name| !ir.text(name).is_empty());
+                // Reflection tells a variable that is called "" from one with no name.
+                let is_variable = || {
+                    self.definition(&instruction, id)
+                        .is_ok_and(|at| at.opcode == Opcode::Variable)
+                };
+                found.name = Some(name).filter(|&name| !ir.text(name).is_empty() || is_variable());
                 continue;
             }
             let mut decorated = Decorated::new(instruction.enumerant()?, &[]);
