@@ -128,7 +128,6 @@ const fn traits(opcode: Opcode) -> Traits {
         | ClVloadHalfn
         | ClVloadaHalfn => READS,
         IsHelperInvocationEXT
-        | CooperativeMatrixLoadKHR
         | GlInterpolateAtCentroid
         | GlInterpolateAtSample
         | GlInterpolateAtOffset
@@ -137,9 +136,10 @@ const fn traits(opcode: Opcode) -> Traits {
         | SubgroupFirstInvocationKHR
         | SubgroupReadInvocationKHR => READS.with(TOGETHER),
         CooperativeMatrixMulAddKHR | CooperativeMatrixReduceNV => PURE.with(TOGETHER),
-        CooperativeMatrixStoreKHR | BeginInvocationInterlockEXT | EndInvocationInterlockEXT => {
-            TOGETHER
-        }
+        CooperativeMatrixLoadKHR
+        | CooperativeMatrixStoreKHR
+        | BeginInvocationInterlockEXT
+        | EndInvocationInterlockEXT => TOGETHER,
         ImageTexelPointer
         | InBoundsAccessChain
         | PtrAccessChain

@@ -98,6 +98,19 @@ fn forward(context: &mut PassContext, function: Op) {
     }
 }
 
+/// Whether a dead store of `value` may go. An engine binds the resources that it finds in use, so one
+/// that only such a store to the outside uses stays, as it does with DXC and spirv-opt.
+fn may_drop(ir: &Ir, pointer: Value, value: Value) -> bool {
+    let storage = types::storage_class(ir, ir.type_of(pointer));
+    matches!(
+        storage,
+        Some(StorageClass::Function | StorageClass::Private)
+    ) || ir.constant(value).is_some()
+        || ir
+            .users(value)
+            .any(|user| !matches!(ir.access(user), Some(Access::Store(..))))
+}
+
 fn visit(context: &mut PassContext, op: Op, known: &mut Vec<Known>) {
     let ir = &*context.ir;
     let (pointer, value, is_store) = match (ir.access(op), ir.result(op)) {
@@ -123,8 +136,10 @@ fn visit(context: &mut PassContext, op: Op, known: &mut Vec<Known>) {
             context.count("loads forwarded", 1);
             return context.ir.replace_op(op, &[there]);
         }
-        Some((_, Some(earlier)))
-            if is_store && context.may_rewrite("erase a dead store", earlier) =>
+        Some((old, Some(earlier)))
+            if is_store
+                && may_drop(ir, pointer, old)
+                && context.may_rewrite("erase a dead store", earlier) =>
         {
             context.count("stores erased", 1);
             context.ir.erase(earlier);

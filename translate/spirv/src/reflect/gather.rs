@@ -178,8 +178,11 @@ impl Gatherer<'_> {
 
     /// The debug name of the variable `op`, or else that of its block.
     fn name(&self, op: Op, ty: Type) -> String {
-        self.types
-            .text(debug_name(self.ir, op).or_else(|| ty.get::<StructType>(self.ir)?.name))
+        self.types.text(
+            debug_name(self.ir, op)
+                .filter(|&name| !self.ir.text(name).is_empty())
+                .or_else(|| ty.get::<StructType>(self.ir)?.name),
+        )
     }
 
     fn entry_points(
