@@ -138,7 +138,7 @@ fn visit(context: &mut PassContext, op: Op, known: &mut Vec<Known>) {
         }
         Some((old, Some(earlier)))
             if is_store
-                && may_drop(ir, pointer, old)
+                && may_drop(context.ir, pointer, old)
                 && context.may_rewrite("erase a dead store", earlier) =>
         {
             context.count("stores erased", 1);
