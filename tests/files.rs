@@ -4,5 +4,7 @@ fn main() -> std::process::ExitCode {
     shale_filetest::Runner::new()
         .program("shale", env!("CARGO_BIN_EXE_shale"))
         .files("tests")
+        .manual("README.md")
+        .manual("docs")
         .run()
 }

@@ -10,6 +10,7 @@ use shale_translate_cfamily::{Includes, Input, SourceFile};
 
 use crate::Registry;
 use crate::registry::wrap;
+use crate::spirv::reflect::{Reflection, reflect};
 
 /// A source language, as the options of its front end. Each method returns nothing just if it has
 /// added an error to `diagnostics`.
@@ -47,7 +48,7 @@ pub enum Optimization {
     /// All that makes it smaller, as with `-O3`.
     #[default]
     Full,
-    /// What Vulkan needs, and then this pipeline.
+    /// This pipeline in place of `spirv-simplify`, and then what Vulkan needs.
     Pipeline(String),
 }
 
@@ -77,6 +78,8 @@ impl<L: Language> From<L> for Options<L> {
 pub struct Compiled {
     /// The module, as `vkCreateShaderModule` takes it.
     pub words: Vec<u32>,
+    /// Its entry points, bindings and buffer layouts.
+    pub reflection: Reflection,
     /// The warnings.
     pub diagnostics: Vec<Diagnostic>,
     /// The path of each file that was included.
@@ -158,16 +161,20 @@ impl Registry {
             },
             &mut diagnostics,
         );
-        let words = module.map(|module| {
+        let made = module.map(|module| {
             manager.run(&options.pipeline(self)?, &mut ir, module)?;
-            shale_translate_spirv::serialize(&ir, module)
+            Ok((
+                shale_translate_spirv::serialize(&ir, module)?,
+                reflect(&ir, module)?,
+            ))
         });
         diagnostics.append(&mut manager.state.diagnostics);
-        let words = words.and_then(|words| words.map_err(|error| diagnostics.push(error)).ok());
+        let made = made.and_then(|made| made.map_err(|error| diagnostics.push(error)).ok());
         let (accepted, included) = (options.accepts(&mut diagnostics), includes.into_paths());
-        match words.filter(|_| accepted) {
-            Some(words) => Ok(Compiled {
+        match made.filter(|_| accepted) {
+            Some((words, reflection)) => Ok(Compiled {
                 words,
+                reflection,
                 diagnostics,
                 included,
             }),
@@ -186,7 +193,7 @@ impl Options {
             Optimization::Unlegalized => &["spirv-infer-capabilities"],
             Optimization::Off => &["spirv-legalize"],
             Optimization::Full => &["spirv-simplify", "spirv-legalize"],
-            Optimization::Pipeline(text) => &["spirv-legalize", text],
+            Optimization::Pipeline(text) => &[text, "spirv-legalize"],
         };
         let mut pipeline = Pipeline::parse(self.language.lowering(), registry.catalog())?;
         for text in rest.iter().chain([&self.language.finishing()]) {

@@ -1,7 +1,7 @@
 //! SPIR-V: its dialect, its binaries and its assembly.
 
 pub use shale_spirv::*;
-pub use shale_translate_spirv::{assemble, deserialize, disassemble, serialize, to_bytes};
+pub use shale_translate_spirv::{assemble, deserialize, disassemble, reflect, serialize, to_bytes};
 
 use shale_ir::pass::PassState;
 use shale_ir::text::{self, PrintOptions};

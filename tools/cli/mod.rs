@@ -16,6 +16,7 @@ mod module;
 mod observe;
 mod opt;
 mod output;
+mod reflect;
 mod reporter;
 mod response_files;
 mod translate;
@@ -48,6 +49,7 @@ const COMMANDS: &[Command] = &[
     translate::COMMAND,
     opt::COMMAND,
     validate::COMMAND,
+    reflect::COMMAND,
     doc::COMMAND,
     completions::COMMAND,
 ];

@@ -1,5 +1,5 @@
 // RUN: uniformity compile -T ps_6_0 %s -Fo %t.spv \
-// RUN:   --pass-pipeline=spirv-optimize,report-divergence{branches} 2>&1 | FileCheck %s --implicit-check-not=warning:
+// RUN:   --pass-pipeline=spirv-simplify,report-divergence{branches} 2>&1 | FileCheck %s --implicit-check-not=warning:
 
 Texture2D<float4> image;
 SamplerState nearest;

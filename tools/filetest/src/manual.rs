@@ -19,11 +19,13 @@ pub(crate) fn run_page(programs: &Programs, page: &Path, scratch: &Path) -> Resu
         folder: scratch,
         substitutions: &[],
     };
-    let text = read_text(page)?.replace("\r\n", "\n").replace("\\\n", "");
+    let text = read_text(page)?.replace("\r\n", "\n");
     let blocks = text.split("```console").skip(1);
     let blocks = blocks.filter_map(|rest| rest.split("```").next());
     for example in blocks.flat_map(|block| block.split("\n$ ").skip(1)) {
-        let (command, shown) = example.split_once('\n').unwrap_or((example, ""));
+        let mut ends = example.match_indices('\n').map(|(end, _)| end);
+        let end = ends.find(|&end| !example[..end].ends_with('\\'));
+        let (command, shown) = example.split_at(end.unwrap_or(example.len()));
         let outcome = shell
             .run(command)
             .map_err(|error| format!("$ {command}\n{error}"))?;
