@@ -27,7 +27,7 @@ pub(crate) fn run_page(programs: &Programs, page: &Path, scratch: &Path) -> Resu
         let end = ends.find(|&end| !example[..end].ends_with('\\'));
         let (command, shown) = example.split_at(end.unwrap_or(example.len()));
         let outcome = shell
-            .run(command)
+            .run(&command.replace("\\\n", ""))
             .map_err(|error| format!("$ {command}\n{error}"))?;
         if outcome.succeeded == shown.contains("error: ") || !shows(shown, &outcome.transcript) {
             return Err(format!(
