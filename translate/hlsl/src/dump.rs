@@ -430,7 +430,7 @@ impl<'a> Dumper<'_, 'a> {
                     name(self.program[record].fields[index as usize].name)
                 ),
             ),
-            Kind::Member(..) | Kind::Index(..) | Kind::Element(..) | Kind::Heap(_) => {
+            Kind::Member(..) | Kind::Index(..) | Kind::Element(..) | Kind::Heap(..) => {
                 ("ArraySubscriptExpr", String::new())
             }
             Kind::Swizzle(_, components) => ("HLSLVectorElementExpr", format!("{components:?}")),
@@ -504,7 +504,7 @@ fn operands(node: Checked<'_>) -> Vec<Checked<'_>> {
     match node.kind {
         Kind::Member(only, _)
         | Kind::Swizzle(only, _)
-        | Kind::Heap(only)
+        | Kind::Heap(only, _)
         | Kind::Cast(only)
         | Kind::Unary(_, only)
         | Kind::Declare(_, Some(only)) => vec![only],

@@ -156,6 +156,8 @@ pub struct Function<'a> {
     pub owner: Option<RecordId>,
     pub parameters: &'a [Parameter<'a>],
     pub result: Ty<'a>,
+    /// Whether the result is `globallycoherent`.
+    pub coherent: bool,
     pub inlining: Option<Inlining>,
     pub instruction: Option<Box<Instruction>>,
     pub definition: Option<Definition<'a>>,

@@ -53,7 +53,8 @@ pub enum Kind<'a> {
     Swizzle(Checked<'a>, &'a [u32]),
     /// What a resource or a pointer leads to, with the subscripts.
     Element(Checked<'a>, &'a [Checked<'a>]),
-    Heap(Checked<'a>),
+    /// With whether it is `globallycoherent`.
+    Heap(Checked<'a>, bool),
     Cast(Checked<'a>),
     Construct(&'a [Checked<'a>]),
     Unary(UnaryOperator, Checked<'a>),
@@ -99,6 +100,7 @@ pub struct Local<'a> {
     pub ty: Ty<'a>,
     pub constant: bool,
     pub precise: bool,
+    pub coherent: bool,
     /// Whether its storage is the caller's, and may be a global's.
     pub borrowed: bool,
     pub value: Option<&'a [Number]>,

@@ -43,6 +43,8 @@ pub struct Resource<'a> {
 pub struct Qualified<'a> {
     pub ty: Ty<'a>,
     pub constant: bool,
+    /// `globallycoherent`.
+    pub coherent: bool,
     /// Whether its matrices are stored row by row, if a modifier or a pragma says.
     pub row_major: Option<bool>,
 }
@@ -52,6 +54,7 @@ impl<'a> From<Ty<'a>> for Qualified<'a> {
         Self {
             ty,
             constant: false,
+            coherent: false,
             row_major: None,
         }
     }

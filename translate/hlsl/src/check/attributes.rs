@@ -3,7 +3,7 @@
 use shale_hlsl::{Annotations, Binding, Register, RegisterClass, SpirvDecoration, Storage};
 use shale_ir::Name;
 use shale_translate_cfamily::syntax::ExpressionKind;
-use shale_translate_cfamily::{Outcome, Point, Symbol};
+use shale_translate_cfamily::{Outcome, Symbol};
 
 use super::Checker;
 use crate::options::STAGES;
@@ -34,8 +34,7 @@ impl<'a> Checker<'a, '_> {
         annotations.centroid = declared.has(word::CENTROID);
         annotations.sample = declared.has(word::SAMPLE);
         annotations.precise = declared.has(word::PRECISE);
-        annotations.coherent =
-            declared.has(word::GLOBALLYCOHERENT) || declared.has(word::REORDERCOHERENT);
+        annotations.coherent = qualified.coherent;
         annotations.row_major = self.is_row_major(qualified);
         let interpolates = annotations.noperspective
             || annotations.centroid
@@ -56,22 +55,12 @@ impl<'a> Checker<'a, '_> {
         annotations: &[Annotation<'a>],
     ) -> Outcome<Annotated> {
         let mut annotated = Annotated::default();
+        self.register(&mut annotated, annotations)?;
         for annotation in annotations {
             match annotation.kind {
                 AnnotationKind::Semantic(name) => {
                     annotated.annotations.semantic = Some(self.ir.name(&self.unit.symbols[name]))
                 }
-                AnnotationKind::Register {
-                    profile,
-                    slot,
-                    space,
-                } if self.applies(profile) => self.register(
-                    &mut annotated,
-                    slot,
-                    space,
-                    profile.is_some(),
-                    annotation.point,
-                )?,
                 AnnotationKind::PackOffset(_)
                     if self.frame.buffer.is_none() || self.frame.record.is_some() =>
                 {
@@ -104,37 +93,55 @@ impl<'a> Checker<'a, '_> {
         profile.is_none_or(|profile| stage.is_some_and(|row| self.text(profile).starts_with(row.2)))
     }
 
+    /// Reads the register among `annotations` that counts: the first for this stage, or else the
+    /// first for any.
     fn register(
         &mut self,
         annotated: &mut Annotated,
-        slot: Option<(u8, u32)>,
-        space: Option<u32>,
-        overrides: bool,
-        point: Point,
+        annotations: &[Annotation<'a>],
     ) -> Outcome<()> {
-        let binding = &mut annotated.binding;
-        binding.space = space.or(binding.space);
+        let registers = annotations
+            .iter()
+            .filter_map(|annotation| match annotation.kind {
+                AnnotationKind::Register {
+                    profile,
+                    slot,
+                    space,
+                } if self.applies(profile) => {
+                    Some((profile.is_none(), slot, space, annotation.point))
+                }
+                _ => None,
+            });
+        let Some((general, slot, space, _)) = registers.clone().min_by_key(|register| register.0)
+        else {
+            return Ok(());
+        };
+        let conflicts = |other: Option<(u8, u32)>| {
+            slot.zip(other)
+                .is_some_and(|(first, other)| first.0 == other.0 && first.1 != other.1)
+        };
+        if let Some((.., point)) = registers
+            .clone()
+            .find(|register| register.0 == general && conflicts(register.1))
+        {
+            return self.fail(point, "this register conflicts with the one before it");
+        }
+        annotated.binding.space = space;
         let Some((letter, number)) = slot else {
             return Ok(());
         };
         let class = match letter {
-            b'b' => RegisterClass::B,
-            b's' => RegisterClass::S,
-            b't' => RegisterClass::T,
-            b'u' => RegisterClass::U,
-            _ => {
-                if letter == b'c' && self.frame.buffer.is_none() {
-                    annotated.annotations.offset = Some(number.saturating_mul(16));
-                }
-                return Ok(());
-            }
+            b'b' => Some(RegisterClass::B),
+            b's' => Some(RegisterClass::S),
+            b't' => Some(RegisterClass::T),
+            b'u' => Some(RegisterClass::U),
+            _ => None,
         };
-        match binding.register.replace(Register { class, number }) {
-            Some(earlier) if earlier.class == class && earlier.number != number && !overrides => {
-                self.fail(point, "this register conflicts with the one before it")
-            }
-            _ => Ok(()),
+        annotated.binding.register = class.map(|class| Register { class, number });
+        if letter == b'c' && self.frame.buffer.is_none() {
+            annotated.annotations.offset = Some(number.saturating_mul(16));
         }
+        Ok(())
     }
 
     fn vulkan_attribute(

@@ -146,6 +146,16 @@ impl<'a> Checker<'a, '_> {
         })
     }
 
+    /// An element of a heap is `coherent` if what receives it is.
+    pub(super) fn received(&self, value: Checked<'a>, coherent: bool) -> Checked<'a> {
+        match value.kind {
+            Kind::Heap(index, false) if coherent => {
+                self.node(value.ty, value.point, Kind::Heap(index, true))
+            }
+            _ => value,
+        }
+    }
+
     /// The part of `value` that is its `base`.
     pub(super) fn upcast(&self, mut value: Checked<'a>, base: RecordId) -> Checked<'a> {
         while let Ty::Record(record) = value.ty

@@ -206,6 +206,7 @@ impl<'a> Checker<'a, '_> {
                 .filter(|_| !head.has(word::STATIC)),
             parameters: self.arena.alloc_slice_copy(&parameters),
             result: result?.ty,
+            coherent: result?.coherent,
             inlining: None,
             instruction: None,
             definition: None,

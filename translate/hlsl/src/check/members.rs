@@ -229,7 +229,7 @@ impl<'a> Checker<'a, '_> {
                 return Ok(self.node(
                     Ty::HeapElement(sampler),
                     point,
-                    Kind::Heap(self.cast_numeric(index, Ty::UINT)),
+                    Kind::Heap(self.cast_numeric(index, Ty::UINT), false),
                 ));
             }
             ExpressionKind::Index(inner, level)

@@ -388,7 +388,13 @@ impl<'a> Checker<'a, '_> {
             return self.update(target, operator, value, false, point);
         }
         self.require_writable(target, Demand::Write)?;
+        let coherent = match target.root().kind {
+            Kind::Local(local) => local.coherent,
+            Kind::Global(id) => self.program[id].annotations.coherent,
+            _ => false,
+        };
         let value = self.convert(value, target.ty)?;
+        let value = self.received(value, coherent);
         Ok(self.arena.alloc(Node {
             point,
             value: None,

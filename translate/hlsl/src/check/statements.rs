@@ -103,7 +103,14 @@ impl<'a> CheckStatements<'a> for Checker<'a, '_> {
             Some(value) if result == Ty::Void && value.ty != Ty::Void => {
                 self.fail(point, "a 'void' function cannot return a value")
             }
-            Some(value) => self.convert(value, result).map(Some),
+            Some(value) => {
+                let coherent = self
+                    .frame
+                    .function
+                    .is_some_and(|function| self.program[function].coherent);
+                self.convert(value, result)
+                    .map(|value| Some(self.received(value, coherent)))
+            }
         }
     }
 

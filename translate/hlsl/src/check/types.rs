@@ -13,6 +13,8 @@ use crate::word;
 /// How deep arrays, structs and resources may nest in a type.
 pub(super) const TYPE_NESTING_LIMIT: u32 = 128;
 
+const COHERENCE: Modifiers = Modifiers::all(&[word::GLOBALLYCOHERENT, word::REORDERCOHERENT]);
+
 /// Modifiers that exclude one another.
 const RIVALS: [Modifiers; 4] = [
     Modifiers::all(&[word::ROW_MAJOR, word::COLUMN_MAJOR]),
@@ -118,11 +120,7 @@ impl<'a> Checker<'a, '_> {
                 matches!(class, Some(Class::Signed | Class::Unsigned)),
                 "an integer type",
             ),
-            (
-                Modifiers::all(&[word::GLOBALLYCOHERENT, word::REORDERCOHERENT]),
-                is_writable(inner),
-                "a writable resource",
-            ),
+            (COHERENCE, is_writable(inner), "a writable resource"),
         ];
         for (words, holds, subject) in requirements {
             if let Some(modifier) = modifiers.among(words).next().filter(|_| !holds) {
@@ -145,6 +143,7 @@ impl<'a> Checker<'a, '_> {
                 Scalar::of(Class::Unsigned, numeric.scalar.bits())
             };
         }
+        qualified.coherent |= modifiers.among(COHERENCE).next().is_some();
         qualified.constant |= modifiers.has(word::CONST) || modifiers.has(word::CONSTEXPR);
         if let Some(order) = modifiers.among(RIVALS[0]).next() {
             qualified.row_major = Some(order == word::ROW_MAJOR);

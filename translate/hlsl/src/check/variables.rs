@@ -166,6 +166,7 @@ impl<'a> Checker<'a, '_> {
             ty,
             constant: false,
             precise: false,
+            coherent: false,
             borrowed: false,
             value: None,
             demand,
@@ -192,6 +193,7 @@ impl<'a> Checker<'a, '_> {
         let local = Local {
             constant: qualified.constant,
             precise: declared.has(word::PRECISE),
+            coherent: qualified.coherent,
             ..self.new_local(name, point, qualified.ty)
         };
         let is_final = !local.constant && !matches!(local.ty, Ty::Array(_, None));
@@ -228,6 +230,7 @@ impl<'a> Checker<'a, '_> {
         if bypassable || local.precise || initializer.is_none() {
             local.require(Demand::Place);
         }
+        let initializer = initializer.map(|value| self.received(value, local.coherent));
         Ok(self.node(Ty::Void, point, Kind::Declare(local, initializer)))
     }
 
@@ -269,7 +272,9 @@ impl<'a> Checker<'a, '_> {
             storage,
         } = self.annotate(declared, qualified)?;
         let storage = storage.unwrap_or(match () {
-            () if declared.has(word::GROUPSHARED) => Storage::GroupShared,
+            () if declared.has(word::GROUPSHARED) && self.frame.buffer.is_none() => {
+                Storage::GroupShared
+            }
             () if declared.has(word::STATIC) || ty == Ty::String => Storage::Static,
             () => Storage::Uniform,
         });
@@ -382,6 +387,7 @@ impl<'a> Checker<'a, '_> {
         let (point, ty) = (declared.point(), self.program[id].ty);
         let outer_effects = std::mem::take(&mut self.frame.has_effects);
         let value = self.initial_value(initializer, ty)?;
+        let value = self.received(value, self.program[id].annotations.coherent);
         let has_effects = std::mem::replace(&mut self.frame.has_effects, outer_effects);
         self.program[id].ty = self.settled_type(ty, Some(value), point)?;
         match self.program[id].storage {

@@ -359,12 +359,12 @@ impl<'e, 'm, 'a> Emitter<'e, 'm, 'a> {
                 let text = self.builder().name(text);
                 hlsl::StringLiteral::build(self.at(node), text, ty).result
             }
-            Kind::Heap(index) => {
+            Kind::Heap(index, coherent) => {
                 if let Ty::HeapElement(_) = node.ty {
                     self.module.unit.error(node.point, "an element of a descriptor heap must be assigned to a resource before it is used");
                 }
                 let index = self.value(index);
-                hlsl::Heap::build(self.at(node), index, false, ty).result
+                hlsl::Heap::build(self.at(node), index, coherent, ty).result
             }
             Kind::Cast(operand) => {
                 let value = self.value(operand);
