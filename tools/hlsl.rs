@@ -21,11 +21,7 @@ impl Language for Options {
     }
 
     fn finishing(&self) -> &'static str {
-        if self.vulkan.lines {
-            "hlsl-emit-lines"
-        } else {
-            ""
-        }
+        "finish-hlsl"
     }
 
     fn import(&self, ir: &mut Ir, input: Input, diagnostics: &mut Vec<Diagnostic>) -> Option<Op> {

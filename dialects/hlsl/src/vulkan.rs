@@ -115,6 +115,10 @@ pub struct VulkanOptions {
     pub nonzero_base_vertex: bool,
     /// `-fvk-support-nonzero-base-instance`.
     pub nonzero_base_instance: bool,
+    /// `-fspv-preserve-interface`: keeps the inputs that are not read.
+    pub preserve_interface: bool,
+    /// `-fspv-preserve-bindings`: keeps the resources that are not used.
+    pub preserve_bindings: bool,
     /// `-fspv-reflect`.
     pub reflect: bool,
     /// `-fspv-entrypoint-name`.

@@ -21,10 +21,12 @@ mod functions;
 mod globals;
 mod intrinsics;
 mod lowering;
+mod memory_model;
 mod methods;
 mod module;
 mod places;
 mod precision;
+mod specialize;
 mod stage;
 mod target;
 mod types;
@@ -32,13 +34,17 @@ mod types;
 use shale_ir::pass::{NamedPipeline, PassInfo};
 
 /// The passes of this crate.
-pub static PASSES: &[&PassInfo] = &[&CONVERT_HLSL_TO_SPIRV, &EMIT_LINES];
+pub static PASSES: &[&PassInfo] = &[&CONVERT_HLSL_TO_SPIRV, &SPECIALIZE_CALLS, &UPGRADE_MEMORY_MODEL, &EMIT_LINES];
 
 /// The pipelines of this crate.
 pub static PIPELINES: &[&NamedPipeline] = &[&NamedPipeline {
     name: "lower-hlsl",
     doc: "Lowers HLSL to SPIR-V that still needs legalization.",
-    text: "convert-hlsl-to-spirv, convert-flow-to-spirv",
+    text: "convert-hlsl-to-spirv, convert-flow-to-spirv, hlsl-specialize-calls",
+}, &NamedPipeline {
+    name: "finish-hlsl",
+    doc: "What HLSL's flags ask for once the code is final. It runs after `spirv-legalize`.",
+    text: "hlsl-upgrade-memory-model, hlsl-emit-lines",
 }];
 
 /// `convert-hlsl-to-spirv`.
@@ -48,6 +54,22 @@ pub static CONVERT_HLSL_TO_SPIRV: PassInfo = PassInfo {
           The module's `vulkan` attribute has the options. Control flow is left to `convert-flow-to-spirv`.",
     options: &[],
     run: |context, root| lowering::run(context.ir, root),
+};
+
+/// `hlsl-specialize-calls`.
+pub static SPECIALIZE_CALLS: PassInfo = PassInfo {
+    name: "hlsl-specialize-calls",
+    doc: "Copies a `spirv.func` for each combination of storage classes that its pointer arguments have.",
+    options: &[],
+    run: |context, root| specialize::run(context.ir, root),
+};
+
+/// `hlsl-upgrade-memory-model`.
+pub static UPGRADE_MEMORY_MODEL: PassInfo = PassInfo {
+    name: "hlsl-upgrade-memory-model",
+    doc: "In a module with the Vulkan memory model, moves `Coherent` and `Volatile` from variables to their accesses.",
+    options: &[],
+    run: |context, root| memory_model::run(context.ir, root),
 };
 
 /// `hlsl-emit-lines`.

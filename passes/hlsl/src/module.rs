@@ -215,7 +215,13 @@ impl SpirvModule {
     }
 
     /// Writes the module's header.
-    pub fn finish(self, ir: &mut Ir, target: &Target) {
+    pub fn finish(mut self, ir: &mut Ir, target: &Target) {
+        if target.options.vulkan_memory_model {
+            self.require(Capability::VulkanMemoryModel);
+        }
+        if self.capabilities.contains(&Capability::VulkanMemoryModel) {
+            ops::Module::set_memory_model(ir, self.op, MemoryModel::Vulkan);
+        }
         let version = Version::new(1, target.options.environment.spirv_minor());
         let vce = ops::Vce {
             version,

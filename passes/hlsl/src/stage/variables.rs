@@ -16,7 +16,7 @@ use crate::types::{self, stored};
 
 const DISTANCES: [BuiltIn; 2] = [BuiltIn::ClipDistance, BuiltIn::CullDistance];
 
-/// The leaf of each of `varyings`, and their variables in order.
+/// The leaf of each of `varyings`, and their variables, the inputs first.
 pub fn declare(
     cx: &mut Context,
     stage: Stage,
@@ -31,8 +31,11 @@ pub fn declare(
         .transpose()?;
     let mut variables: Vec<GlobalVariable> =
         per_vertex.iter().map(|block| block.variable).collect();
-    let mut leaves = Vec::with_capacity(varyings.len());
-    for (position, (varying, start)) in varyings.iter().zip(starts).enumerate() {
+    let mut order: Vec<usize> = (0..varyings.len()).collect();
+    order.sort_by_key(|&position| varyings[position].point.is_output());
+    let mut leaves = vec![None; varyings.len()];
+    for position in order {
+        let (varying, start) = (&varyings[position], starts[position]);
         let leaf = match varying.meaning {
             Meaning::BuiltIn(built_in) => {
                 built_in_leaf(cx, built_in, varyings, position, per_vertex.as_ref())
@@ -44,9 +47,9 @@ pub fn declare(
             qualify(cx, stage, varying, leaf.variable)?;
             variables.push(leaf.variable);
         }
-        leaves.push(leaf);
-    }
-    Ok((leaves, variables))
+        leaves[position] = Some(leaf);
+ }
+ Ok((leaves.into_iter().flatten().collect(), variables))
 }
 
 fn storage(varying: &Varying) -> StorageClass {
@@ -391,6 +394,8 @@ fn qualify(
         .into_iter()
         .filter(|mark| mark.1)
         .for_each(|(decoration, _)| decorate(cx, variable.op, decoration, &[]));
+    // DXC drops an input that is not read, and keeps every output.
+    decorations::KEEP.set(&mut cx.emitter, variable.op, Some(point.is_output() || cx.target.options.preserve_interface));
     if cx.target.options.reflect {
         let semantic = Argument::Text(cx.name(&varying.semantic.to_string()));
         decorations::set(
