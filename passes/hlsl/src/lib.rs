@@ -34,18 +34,26 @@ mod types;
 use shale_ir::pass::{NamedPipeline, PassInfo};
 
 /// The passes of this crate.
-pub static PASSES: &[&PassInfo] = &[&CONVERT_HLSL_TO_SPIRV, &SPECIALIZE_CALLS, &UPGRADE_MEMORY_MODEL, &EMIT_LINES];
+pub static PASSES: &[&PassInfo] = &[
+    &CONVERT_HLSL_TO_SPIRV,
+    &SPECIALIZE_CALLS,
+    &UPGRADE_MEMORY_MODEL,
+    &EMIT_LINES,
+];
 
 /// The pipelines of this crate.
-pub static PIPELINES: &[&NamedPipeline] = &[&NamedPipeline {
-    name: "lower-hlsl",
-    doc: "Lowers HLSL to SPIR-V that still needs legalization.",
-    text: "convert-hlsl-to-spirv, convert-flow-to-spirv, hlsl-specialize-calls",
-}, &NamedPipeline {
-    name: "finish-hlsl",
-    doc: "What HLSL's flags ask for once the code is final. It runs after `spirv-legalize`.",
-    text: "hlsl-upgrade-memory-model, hlsl-emit-lines",
-}];
+pub static PIPELINES: &[&NamedPipeline] = &[
+    &NamedPipeline {
+        name: "lower-hlsl",
+        doc: "Lowers HLSL to SPIR-V that still needs legalization.",
+        text: "convert-hlsl-to-spirv, convert-flow-to-spirv, hlsl-specialize-calls",
+    },
+    &NamedPipeline {
+        name: "finish-hlsl",
+        doc: "What HLSL's flags ask for once the code is final. It runs after `spirv-legalize`.",
+        text: "hlsl-upgrade-memory-model, hlsl-emit-lines",
+    },
+];
 
 /// `convert-hlsl-to-spirv`.
 pub static CONVERT_HLSL_TO_SPIRV: PassInfo = PassInfo {

@@ -6,7 +6,10 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use shale_ir::{Ir, Name, Op, Result, Value};
-use shale_spirv::grammar::{Decoration, ImageOperands, Kind, MemoryAccess, MemoryModel, MemorySemantics, Scope, StorageClass};
+use shale_spirv::grammar::{
+    Capability, Decoration, ImageOperands, Kind, MemoryAccess, MemoryModel, MemorySemantics, Scope,
+    StorageClass,
+};
 use shale_spirv::ops::{AddressOf, GlobalVariable, Load, Module};
 use shale_spirv::{Item, Items, Literals, Opcode, decorations, literals, memory, opcode, types};
 
@@ -23,7 +26,25 @@ pub fn run(ir: &mut Ir, root: Op) -> Result<()> {
             ir.set_slot(op, 0, Some(words));
         }
     }
+    let names_device = |op| {
+        opcode(ir, op).is_some_and(|opcode| {
+            !literals(ir, op).is_empty() && Items::new(ir, op, opcode).any(is_device)
+        })
+    };
+    if let Some(mut vce) = module
+        .fields
+        .vce_triple
+        .filter(|_| !ir.walk(module.op).any(names_device))
+    {
+        vce.capabilities
+            .retain(|&capability| capability != Capability::VulkanMemoryModelDeviceScope);
+        Module::set_vce_triple(ir, module.op, Some(vce));
+    }
     Ok(())
+}
+
+fn is_device(item: (Kind, Item)) -> bool {
+    matches!(item, (Kind::IdScope | Kind::Scope, Item::Word(word)) if word == Scope::Device as u32)
 }
 
 /// What the module's variables were decorated with.
@@ -38,9 +59,15 @@ impl Variables {
     /// Notes the decorations that this memory model forbids, and removes them.
     fn take_from(ir: &mut Ir, module: Op) -> Self {
         let mut variables = Self::default();
-        for variable in ir.children(module).filter_map(|op| ir.get::<GlobalVariable>(op)).collect::<Vec<_>>() {
+        for variable in ir
+            .children(module)
+            .filter_map(|op| ir.get::<GlobalVariable>(op))
+            .collect::<Vec<_>>()
+        {
             if decorations::has(ir, variable.op, Decoration::Coherent) {
-                variables.scopes.insert(variable.sym_name, Scope::QueueFamily);
+                variables
+                    .scopes
+                    .insert(variable.sym_name, Scope::QueueFamily);
             }
             if decorations::has(ir, variable.op, Decoration::Volatile) {
                 variables.volatile.insert(variable.sym_name);
@@ -52,12 +79,15 @@ impl Variables {
     }
 
     fn symbol(ir: &Ir, pointer: Value) -> Option<Name> {
-        ir.defining_op::<AddressOf>(memory::root(ir, pointer).0).map(|address| address.variable.0)
+        ir.defining_op::<AddressOf>(memory::root(ir, pointer).0)
+            .map(|address| address.variable.0)
     }
 
     fn scope(&self, ir: &Ir, pointer: Value) -> Option<Scope> {
         match types::storage_class(ir, ir.type_of(pointer))? {
-            StorageClass::Workgroup | StorageClass::TaskPayloadWorkgroupEXT => Some(Scope::Workgroup),
+            StorageClass::Workgroup | StorageClass::TaskPayloadWorkgroupEXT => {
+                Some(Scope::Workgroup)
+            }
             _ => self.scopes.get(&Self::symbol(ir, pointer)?).copied(),
         }
     }
@@ -67,20 +97,41 @@ impl Variables {
         let (first, old) = (ir.operands(op).first().copied(), literals(ir, op));
         let is_write = matches!(opcode, Opcode::Store | Opcode::ImageWrite);
         let (flags, scope) = match opcode {
-            Opcode::Load if Self::symbol(ir, first?).is_some_and(|symbol| self.volatile.contains(&symbol)) => (MemoryAccess::VOLATILE.0, None),
+            Opcode::Load
+                if Self::symbol(ir, first?)
+                    .is_some_and(|symbol| self.volatile.contains(&symbol)) =>
+            {
+                (MemoryAccess::VOLATILE.0, None)
+            }
             Opcode::Load if memory::is_handle(ir, ir.type_of(ir.result(op)?)) => return None,
             Opcode::Load | Opcode::Store => {
-                let flag = if is_write { MemoryAccess::MAKE_POINTER_AVAILABLE } else { MemoryAccess::MAKE_POINTER_VISIBLE };
-                ((flag | MemoryAccess::NON_PRIVATE_POINTER).0, Some(self.scope(ir, first?)?))
+                let flag = if is_write {
+                    MemoryAccess::MAKE_POINTER_AVAILABLE
+                } else {
+                    MemoryAccess::MAKE_POINTER_VISIBLE
+                };
+                (
+                    (flag | MemoryAccess::NON_PRIVATE_POINTER).0,
+                    Some(self.scope(ir, first?)?),
+                )
             }
             Opcode::ImageRead | Opcode::ImageSparseRead | Opcode::ImageWrite => {
-                let flag = if is_write { ImageOperands::MAKE_TEXEL_AVAILABLE } else { ImageOperands::MAKE_TEXEL_VISIBLE };
-                ((flag | ImageOperands::NON_PRIVATE_TEXEL).0, Some(self.scope(ir, ir.defining_op::<Load>(first?)?.pointer)?))
+                let flag = if is_write {
+                    ImageOperands::MAKE_TEXEL_AVAILABLE
+                } else {
+                    ImageOperands::MAKE_TEXEL_VISIBLE
+                };
+                (
+                    (flag | ImageOperands::NON_PRIVATE_TEXEL).0,
+                    Some(self.scope(ir, ir.defining_op::<Load>(first?)?.pointer)?),
+                )
             }
             _ => return upgrade_ordering(ir, op, opcode),
         };
         // Inline SPIR-V may have said it already.
-        let (mask, parameters) = old.split_first().map_or((0, old), |(&mask, rest)| (mask, rest));
+        let (mask, parameters) = old
+            .split_first()
+            .map_or((0, old), |(&mask, rest)| (mask, rest));
         let scope = scope.map(|scope| scope as u32);
         (mask & flags == 0).then(|| [&[mask | flags], parameters, scope.as_slice()].concat())
     }
@@ -89,13 +140,17 @@ impl Variables {
 /// The literals of a barrier or an atomic operation, which reach no further than the queue family.
 fn upgrade_ordering(ir: &Ir, op: Op, opcode: Opcode) -> Option<Vec<u32>> {
     let is_barrier = matches!(opcode, Opcode::ControlBarrier | Opcode::MemoryBarrier);
-    if !is_barrier && opcode.info().class != shale_spirv::grammar::Class::Atomic || literals(ir, op).contains(&Literals::BY_OPERAND) {
+    if !is_barrier && opcode.info().class != shale_spirv::grammar::Class::Atomic
+        || literals(ir, op).contains(&Literals::BY_OPERAND)
+    {
         return None;
     }
     let shares = MemorySemantics::MAKE_AVAILABLE | MemorySemantics::MAKE_VISIBLE;
     let upgrade = |item| match item {
-        (Kind::IdScope | Kind::Scope, Item::Word(word)) if word == Scope::Device as u32 => Some(Scope::QueueFamily as u32),
-        (Kind::IdMemorySemantics | Kind::MemorySemantics, Item::Word(word)) if is_barrier && MemorySemantics(word).contains(MemorySemantics::ACQUIRE_RELEASE) => {
+        _ if is_device(item) => Some(Scope::QueueFamily as u32),
+        (Kind::IdMemorySemantics | Kind::MemorySemantics, Item::Word(word))
+            if is_barrier && MemorySemantics(word).contains(MemorySemantics::ACQUIRE_RELEASE) =>
+        {
             Some(word | shares.0)
         }
         (_, Item::Word(word)) => Some(word),

@@ -140,9 +140,18 @@ const VULKAN: &[Flag<VulkanOptions>] = &[
         "Give the entry point this name in the module",
         |o| &mut o.entry_point_name,
     ),
-    switch("-fspv-preserve-interface", "Keep the inputs that are not read", |o| &mut o.preserve_interface),
-    switch("-fspv-preserve-bindings", "Keep the resources that are not used", |o| &mut o.preserve_bindings),
-    switch("-fspv-reflect",
+    switch(
+        "-fspv-preserve-interface",
+        "Keep the inputs that are not read",
+        |o| &mut o.preserve_interface,
+    ),
+    switch(
+        "-fspv-preserve-bindings",
+        "Keep the resources that are not used",
+        |o| &mut o.preserve_bindings,
+    ),
+    switch(
+        "-fspv-reflect",
         "Record semantics, counters and HLSL's types",
         |o| &mut o.reflect,
     ),

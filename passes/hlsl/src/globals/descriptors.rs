@@ -7,7 +7,7 @@ use shale_hlsl::{
 };
 use shale_hlsl::{ResourceKind, ResourceType, innermost_element, spell};
 use shale_ir::builtin::{SymbolRef, UnrealizedConversionCast};
-use shale_ir::{InsertionPoint, Diagnostic, Result, Type, Value, Values};
+use shale_ir::{Diagnostic, InsertionPoint, Result, Type, Value, Values};
 use shale_spirv::decorations::{self, Decorated, decorate};
 use shale_spirv::grammar::Decoration;
 use shale_spirv::{Argument, Opcode, build, types as spirv};
@@ -323,8 +323,8 @@ fn counter(cx: &mut Context, id: ResourceId) -> GlobalVariable {
         .variable(&mut cx.emitter, &name, pointee, cx.target.storage_buffers());
     if let Some(buffer) = buffer.filter(|_| cx.target.options.reflect) {
         // A decoration can only name what is declared before its target.
- cx.move_op(variable.op, InsertionPoint::Before(buffer.op));
- let id = Argument::Id(cx.intern(SymbolRef(variable.symbol)));
+        cx.move_op(variable.op, InsertionPoint::Before(buffer.op));
+        let id = Argument::Id(cx.intern(SymbolRef(variable.symbol)));
         decorations::set(
             cx,
             buffer.op,
@@ -581,7 +581,7 @@ pub fn assign_bindings(cx: &mut Context) -> Result<()> {
         }
     }
     let is_kept = options.preserve_bindings;
- let counts_elements = has_structs || options.flatten_resource_arrays;
+    let counts_elements = has_structs || options.flatten_resource_arrays;
     let request = |claim: &Claim| Request {
         count: if counts_elements {
             claim.request.count
@@ -594,7 +594,7 @@ pub fn assign_bindings(cx: &mut Context) -> Result<()> {
     for (claim, first) in claims.iter().zip(bindings::assign(cx, options, &requests)?) {
         for &(variable, offset) in &claim.variables {
             decorations::KEEP.set(cx, variable.op, is_kept.then_some(true));
- decorate(cx, variable.op, Decoration::DescriptorSet, &[first.set]);
+            decorate(cx, variable.op, Decoration::DescriptorSet, &[first.set]);
             decorate(
                 cx,
                 variable.op,

@@ -48,8 +48,8 @@ pub fn declare(
             variables.push(leaf.variable);
         }
         leaves[position] = Some(leaf);
- }
- Ok((leaves.into_iter().flatten().collect(), variables))
+    }
+    Ok((leaves.into_iter().flatten().collect(), variables))
 }
 
 fn storage(varying: &Varying) -> StorageClass {
@@ -395,7 +395,11 @@ fn qualify(
         .filter(|mark| mark.1)
         .for_each(|(decoration, _)| decorate(cx, variable.op, decoration, &[]));
     // DXC drops an input that is not read, and keeps every output.
-    decorations::KEEP.set(&mut cx.emitter, variable.op, Some(point.is_output() || cx.target.options.preserve_interface));
+    decorations::KEEP.set(
+        &mut cx.emitter,
+        variable.op,
+        Some(point.is_output() || cx.target.options.preserve_interface),
+    );
     if cx.target.options.reflect {
         let semantic = Argument::Text(cx.name(&varying.semantic.to_string()));
         decorations::set(
