@@ -34,7 +34,7 @@ const VENDORS: &[&str] = &[
     "KHR", "EXT", "AMDX", "AMD", "ARM", "ALTERA", "INTEL", "NV", "QCOM", "VALVE",
 ];
 
-/// Enumerants that upstream MLIR spells its own way: the kind, Khronos's name, and the one to print.
+/// Enumerants that are no words, or that upstream MLIR spells its own way: the kind, Khronos's name, and the one to print.
 #[rustfmt::skip]
 const UPSTREAM_SPELLINGS: &[[&str; 3]] = &[
     ["Capability", "UniformAndStorageBuffer16BitAccess", "StorageUniform16"],
@@ -47,6 +47,7 @@ const UPSTREAM_SPELLINGS: &[[&str; 3]] = &[
     ["Dim", "1D", "Dim1D"],
     ["Dim", "2D", "Dim2D"],
     ["Dim", "3D", "Dim3D"],
+    ["CooperativeMatrixReduce", "2x2", "Quad2x2"],
     ["CooperativeMatrixLayout", "RowMajorKHR", "RowMajor"],
     ["CooperativeMatrixLayout", "ColumnMajorKHR", "ColumnMajor"],
     ["CooperativeMatrixUse", "MatrixAKHR", "MatrixA"],

@@ -160,6 +160,7 @@ impl<'a> Items<'a> {
     }
 
     /// Whether the op has just what the grammar asks for.
+    #[inline]
     pub fn fit(mut self) -> bool {
         self.by_ref().for_each(drop);
         self.is_sound

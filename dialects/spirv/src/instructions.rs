@@ -37,6 +37,27 @@ impl Opcode {
         }
     }
 
+    /// Whether the instruction ends a block.
+    #[inline]
+    pub const fn is_terminator(self) -> bool {
+        use Opcode::*;
+        matches!(
+            self,
+            Branch
+                | BranchConditional
+                | Switch
+                | Return
+                | ReturnValue
+                | Kill
+                | TerminateInvocation
+                | Unreachable
+                | IgnoreIntersectionKHR
+                | TerminateRayKHR
+                | EmitMeshTasksEXT
+                | AbortKHR
+        )
+    }
+
     /// The number in [`OpInfo::code`] of its op. Ops that are no instruction have 0.
     pub const fn code(self) -> u32 {
         self as u32 + 1
@@ -93,13 +114,7 @@ const fn traits(opcode: Opcode) -> Traits {
     const TOGETHER: Traits = Traits::CONVERGENT;
     let info = opcode.info();
     match opcode {
-        Kill
-        | TerminateInvocation
-        | Unreachable
-        | IgnoreIntersectionKHR
-        | TerminateRayKHR
-        | EmitMeshTasksEXT
-        | AbortKHR => Traits::TERMINATOR,
+        _ if opcode.is_terminator() => Traits::TERMINATOR,
         IAdd | FAdd | IMul | FMul | Dot | BitwiseOr | BitwiseXor | BitwiseAnd | LogicalEqual
         | LogicalNotEqual | LogicalOr | LogicalAnd | IEqual | INotEqual | FOrdEqual
         | FUnordEqual | FOrdNotEqual | FUnordNotEqual | GlUMin | GlSMin | GlUMax | GlSMax

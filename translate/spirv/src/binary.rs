@@ -133,8 +133,13 @@ impl<'a> Binary<'a> {
         Diagnostic::error(message).at(Place::new(self.file, position))
     }
 
+    #[cold]
+    fn unknown_opcode(&self, offset: usize, number: u32) -> Diagnostic {
+        self.error(offset, format!("unknown opcode {number}"))
+    }
+
     /// The instruction that starts at the word at `offset`.
-    #[inline]
+    #[inline(always)]
     pub fn instruction(&self, offset: usize) -> Result<Instruction<'_>> {
         let first = self.words.get(offset).copied().unwrap_or(0);
         let (count, number) = ((first >> 16) as usize, first & 0xffff);
@@ -145,7 +150,7 @@ impl<'a> Binary<'a> {
             ));
         };
         let Some(opcode) = Opcode::from_number(Set::Core, number) else {
-            return Err(self.error(offset, format!("unknown opcode {number}")));
+            return Err(self.unknown_opcode(offset, number));
         };
         let mut instruction = Instruction {
             binary: self,

@@ -114,6 +114,7 @@ impl Instruction {
     }
 
     /// Its operands after the result type and the result, and after the set and number if extended.
+    #[inline]
     pub const fn parameters(&self) -> &'static [Parameter] {
         self.parameters.of(&OPERANDS)
     }
@@ -240,10 +241,17 @@ impl Kind {
     }
 
     /// The enumerant that is encoded as `value`.
+    #[inline]
     pub fn enumerant(self, value: u32) -> Option<&'static Enumerant> {
         let rows = self.enumerants();
-        let first = rows.get(rows.partition_point(|row| row.value < value));
-        first.filter(|row| row.value == value)
+        // The common ones are numbered from 0 with no gaps.
+        let position = match rows.get(..=value as usize) {
+            Some([.., before, row]) if row.value == value && before.value != value => {
+                value as usize
+            }
+            _ => rows.partition_point(|row| row.value < value),
+        };
+        rows.get(position).filter(|row| row.value == value)
     }
 
     /// The enumerants that `word` stands for: one, or one for each bit of a mask from the lowest.

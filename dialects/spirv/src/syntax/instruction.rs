@@ -265,7 +265,10 @@ pub fn parse(parser: &mut Parser, state: &mut OpState) -> Result<()> {
             continue;
         }
         let is_there = match is_first {
-            true => !reader.walker.may_end() || parser.at_operand(),
+            true => {
+                !reader.walker.may_end()
+                    || (!parser.at_line_end() && matches!(parser.byte(), b'%' | b'<' | b'0'..=b'9'))
+            }
             false => parser.eat(","),
         };
         if !is_there {

@@ -205,7 +205,10 @@ pub(crate) fn instruction(ir: &Ir, op: Op) -> Result<()> {
             "must have a result",
         )?,
     }
-    let (operands, result) = (ir.types_of(ir.operands(op)), result.unwrap_or(Type::NONE));
+    let (mut operands, result) = (SmallVec::<[Type; 8]>::new(), result.unwrap_or(Type::NONE));
+    ir.operands(op)
+        .iter()
+        .for_each(|&operand| operands.push(ir.type_of(operand)));
     let agree = match rule(opcode) {
         Some(rule) => follows(ir, rule, &operands, result),
         None => types_agree(ir, op, opcode, &operands, result),

@@ -17,7 +17,7 @@ pub(crate) fn module(ir: &Ir, module: View<Module>) -> Result<()> {
         for op in ir.walk(declaration) {
             if ir.has(op, Traits::CALL | Traits::RETURN) {
                 call_or_return(ir, &symbols, signature, op)?;
-            } else {
+            } else if op == declaration || ir.operands(op).is_empty() {
                 references(ir, &symbols, op)?;
             }
         }

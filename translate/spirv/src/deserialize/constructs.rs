@@ -110,9 +110,20 @@ impl Constructs {
 
     /// Notes that `edge`, which runs at `source` if at all, goes to the block that starts `target`.
     pub fn add_edge(&mut self, edge: Edge, source: Option<Place>, target: Place) {
-        if let Some(exit) = self.all[target.construct].exit(target.part) {
-            exit.is_reached_from_within |=
-                source.is_some_and(|source| source.construct != target.construct);
+        let construct = &mut self.all[target.construct];
+        // What a nested region takes to the continue block may go on from there to the merge block.
+        let is_via_continue = source
+            == Some(Place {
+                part: Part::Continue,
+                ..target
+            })
+            && construct
+                .continuing
+                .as_ref()
+                .is_some_and(|exit| exit.is_reached_from_within);
+        if let Some(exit) = construct.exit(target.part) {
+            exit.is_reached_from_within |= is_via_continue
+                || source.is_some_and(|source| source.construct != target.construct);
             exit.edges.push((edge, source));
         }
     }

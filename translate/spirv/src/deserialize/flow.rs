@@ -1,8 +1,8 @@
 //! The blocks of one function of a binary, and the order in which they are read.
 
 use rustc_hash::FxHashMap;
-use shale_ir::{Ir, Result, SmallVec, Traits};
-use shale_spirv::{Opcode, op_info};
+use shale_ir::{Ir, Result, SmallVec};
+use shale_spirv::Opcode;
 
 use super::globals::Globals;
 use crate::binary::Instruction;
@@ -59,13 +59,6 @@ pub struct Flow<'a> {
     pub end: usize,
     /// The source's label, the target, the position of a phi there, and the id that the phi takes.
     incoming: Vec<(u32, NodeId, usize, u32)>,
-}
-
-fn is_terminator(opcode: Opcode) -> bool {
-    matches!(
-        opcode,
-        Opcode::Branch | Opcode::BranchConditional | Opcode::Switch
-    ) || op_info(opcode).is_some_and(|info| info.traits.intersects(Traits::TERMINATOR))
 }
 
 /// Whether `opcode` only says where the next instructions of its block are in the source.
@@ -163,7 +156,7 @@ impl<'a> Flow<'a> {
                 }
                 (Opcode::Phi, Some(node)) => node.phis.push(at),
                 (Opcode::SelectionMerge | Opcode::LoopMerge, Some(node)) => node.merging = Some(at),
-                (opcode, Some(node)) if is_terminator(opcode) => {
+                (opcode, Some(node)) if opcode.is_terminator() => {
                     node.terminator = at;
                     self.nodes.extend(open.take());
                 }
