@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 use shale_hlsl::intrinsics::{Arguments, Passing};
-use shale_hlsl::{Intrinsic, Numeric, ResourceKind, ResourceType, Scalar};
+use shale_hlsl::{Family, Intrinsic, Numeric, ResourceKind, ResourceType, Scalar};
 use shale_translate_cfamily::syntax::BinaryOperator;
 use shale_translate_cfamily::{Outcome, Reported};
 use smallvec::SmallVec;
