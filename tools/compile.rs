@@ -163,6 +163,9 @@ impl Registry {
         );
         let made = module.map(|module| {
             manager.run(&options.pipeline(self)?, &mut ir, module)?;
+            if matches!(options.optimization, Optimization::Pipeline(_)) {
+                shale_ir::verify(&ir, module)?;
+            }
             Ok((
                 shale_translate_spirv::serialize(&ir, module)?,
                 reflect(&ir, module)?,
@@ -170,7 +173,7 @@ impl Registry {
         });
         diagnostics.append(&mut manager.state.diagnostics);
         let made = made.and_then(|made| made.map_err(|error| diagnostics.push(error)).ok());
-        let (accepted, included) = (options.accepts(&mut diagnostics), includes.into_paths());
+        let (accepted, included) = (options.accepts(&mut diagnostics), includes.take_paths());
         match made.filter(|_| accepted) {
             Some((words, reflection)) => Ok(Compiled {
                 words,
@@ -248,8 +251,8 @@ impl<'a> Recorded<'a> {
         }
     }
 
-    pub fn into_paths(self) -> Vec<String> {
-        self.paths.into_inner()
+    pub fn take_paths(&self) -> Vec<String> {
+        self.paths.take()
     }
 }
 

@@ -44,6 +44,8 @@ enum Action<T> {
     /// Keeps the value as it is.
     Text(fn(&mut T) -> &mut Option<String>),
     Ignore,
+    /// Fails, with this advice.
+    Refuse(&'static str),
 }
 
 impl<T> Flag<T> {
@@ -129,6 +131,11 @@ pub(crate) const fn text<T>(
 /// A flag of another tool that changes nothing here. Help leaves it out.
 pub(crate) const fn ignored<T>(spelling: &'static str) -> Flag<T> {
     Flag::new(spelling, "", Action::Ignore)
+}
+
+/// A flag of another tool that asks for what shale does not do. Help leaves it out.
+pub(crate) const fn refused<T>(spelling: &'static str, advice: &'static str) -> Flag<T> {
+    Flag::new(spelling, "", Action::Refuse(advice))
 }
 
 /// The values that follow one flag, as many as its spelling names.
@@ -217,6 +224,8 @@ impl<'a> Arguments<'a> {
                 continue;
             }
             match argument.as_str() {
+                // What a build system leaves of a flag that is off.
+                "" => {}
                 word if self.only_inputs || word == "-" || !word.starts_with('-') => {
                     inputs.push(word)
                 }
@@ -265,6 +274,7 @@ impl<'a> Arguments<'a> {
                 Action::Switch(field) => set(field(options), values.boolean()?),
                 Action::Text(field) => set(field(options), values.text().to_owned()),
                 Action::Ignore => Ok(()),
+                Action::Refuse(advice) => Err(format!("this flag is not supported; {advice}")),
             });
         applied.map_err(|problem| Failure::Usage(format!("{}: {problem}", flag.spelling)))?;
         Ok(true)

@@ -76,6 +76,15 @@ impl From<Diagnostic> for Failure {
 }
 
 impl Failure {
+    /// Moves what it says about the input to `diagnostics`.
+    fn collect_in(self, diagnostics: &mut Vec<Diagnostic>) -> Self {
+        let Self::Refused(error) = self else {
+            return self;
+        };
+        diagnostics.push(error);
+        Self::Reported
+    }
+
     /// What there is left to say about it.
     fn into_diagnostic(self, command: Option<&Command>, registry: &Registry) -> Option<Diagnostic> {
         match self {
@@ -165,6 +174,9 @@ fn no_command(word: &str) -> Failure {
     match word {
         "help" | "-h" | "-help" | "--help" => Failure::Help,
         "-V" | "-version" | "--version" => Failure::Version,
+        _ if word.starts_with('-') || word.contains('.') => Failure::Usage(format!(
+            "expected a command, such as `compile`, before `{word}`"
+        )),
         _ => Failure::Usage(spelling::unknown(
             "command",
             word,

@@ -3,11 +3,12 @@
 use std::mem::ManuallyDrop;
 
 use shale_ir::text::{self, ParseOptions, PrintOptions};
-use shale_ir::{Ir, Op, Result};
+use shale_ir::{Diagnostic, Ir, Op, Result};
 
+use super::compile::DRIVERS;
 use super::flags::{Flag, switch};
 use super::input;
-use crate::registry::wrap;
+use crate::registry::{has_extension, wrap};
 use crate::{Reader, Registry, Writer};
 
 /// How IR text is read and printed.
@@ -72,6 +73,19 @@ impl<'a> Source<'a> {
         if let Some(reader) = self.reader {
             let op = (reader.read)(ir, name, self.content)?;
             return Ok(wrap(ir, op));
+        }
+        if let Some(driver) = DRIVERS
+            .iter()
+            .find(|driver| has_extension(name, driver.extensions))
+        {
+            let advice = format!(
+                "`shale compile` compiles it, and `shale translate --{}` makes IR of it",
+                driver.import.0
+            );
+            return Err(
+                Diagnostic::error(format!("`{name}` is source code, not a module"))
+                    .with_note(Diagnostic::note(advice)),
+            );
         }
         let options = ParseOptions {
             dialects: &registry.dialects,

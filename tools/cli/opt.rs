@@ -253,11 +253,9 @@ impl Job<'_> {
         source: Source,
     ) -> Result<Vec<u8>, Failure> {
         let mut diagnostics = Vec::new();
-        let result = match self.transform(session, ir, source, &mut diagnostics) {
-            Err(Failure::Refused(error)) => {
-                diagnostics.push(error);
-                Vec::new()
-            }
+        let outcome = self.transform(session, ir, source, &mut diagnostics);
+        let result = match outcome.map_err(|failure| failure.collect_in(&mut diagnostics)) {
+            Err(Failure::Reported) => Vec::new(),
             other => other?,
         };
         if self.options.verify_diagnostics {

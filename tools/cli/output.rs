@@ -5,7 +5,7 @@
 
 use std::fs::{self, File, OpenOptions};
 use std::io::{self, ErrorKind, Write};
-use std::path::{Path, PathBuf};
+use std::path::{self, Path, PathBuf};
 
 use shale_ir::{Diagnostic, Result};
 use tempfile::TempPath;
@@ -24,10 +24,16 @@ struct StagedFile {
     replaces: bool,
 }
 
+impl StagedFile {
+    fn is_for(&self, target: &Path) -> bool {
+        path::absolute(&self.target).ok() == path::absolute(target).ok()
+    }
+}
+
 /// Writes the only output of a run to `name`, where `-` is standard output.
 pub(crate) fn write(name: &str, content: impl Into<Vec<u8>>) -> Result<()> {
     let mut outputs = Outputs::default();
-    outputs.add(name, content.into())?;
+    outputs.add(name, content)?;
     outputs.commit()
 }
 
@@ -36,20 +42,20 @@ pub(crate) fn protect_inputs<'a>(
     output: &str,
     inputs: impl IntoIterator<Item = &'a str>,
 ) -> Result<()> {
-    let length = |name| {
-        fs::metadata(name)
+    let length = |name: &str| {
+        let file = fs::metadata(name)
             .ok()
-            .filter(|found| found.is_file())
-            .map(|found| found.len())
+            .filter(|found| found.is_file() && name != "-");
+        file.map(|file| file.len())
     };
     let Some(output_length) = length(output) else {
         return Ok(());
     };
-    let real = |name| fs::canonicalize(name).ok();
-    let mut same_length = inputs
-        .into_iter()
-        .filter(|&input| fs::metadata(input).is_ok_and(|found| found.len() == output_length));
-    match same_length.find(|&input| fs::canonicalize(input).ok() == real(output)) {
+    let is_output = |input: &&str| {
+        length(input) == Some(output_length)
+            && fs::canonicalize(input).ok() == fs::canonicalize(output).ok()
+    };
+    match inputs.into_iter().find(is_output) {
         Some(input) => Err(Diagnostic::error(format!(
             "the output `{output}` would overwrite the input `{input}`"
         ))),
@@ -66,8 +72,14 @@ fn cannot_write(name: impl AsRef<Path>, error: io::Error) -> Diagnostic {
 
 impl Outputs {
     /// Prepares to write `content` to `name`, where `-` is standard output.
-    pub fn add(&mut self, name: &str, content: Vec<u8>) -> Result<()> {
+    pub fn add(&mut self, name: &str, content: impl Into<Vec<u8>>) -> Result<()> {
+        let content = content.into();
         match stage(name, &content).map_err(|error| cannot_write(name, error))? {
+            Some(file) if self.files.iter().any(|other| other.is_for(&file.target)) => {
+                return Err(Diagnostic::error(format!(
+                    "two outputs are both named `{name}`"
+                )));
+            }
             Some(file) => self.files.push(file),
             None => self.streams.push((name.to_owned(), content)),
         }

@@ -109,13 +109,22 @@ impl Manifest {
     fn plan(&self, check: CheckArguments) -> Result<Plan, Mistake> {
         let folder = self.output.clone().unwrap_or_else(|| "build".into());
         let (mut jobs, mut outputs) = (Vec::new(), HashSet::new());
+        let sources: HashSet<_> = self
+            .shaders
+            .iter()
+            .map(|shader| normalize(shader.source.get_ref()))
+            .collect();
         for shader in &self.shaders {
             let shared = self.shared_arguments(shader, check)?;
             for choice in shader.permutations(JOB_LIMIT - jobs.len())? {
                 let output = Path::new(&folder).join(shader.output_name(&choice)?);
-                if !outputs.insert(output.components().collect::<PathBuf>()) {
+                let clash = match normalize(&output) {
+                    path if sources.contains(&path) => Some("a source too"),
+                    path => (!outputs.insert(path)).then_some("the output of two compiles"),
+                };
+                if let Some(clash) = clash {
                     let message = format!(
-                        "`{}` is the output of two compiles; give `output` a name that tells them apart",
+                        "`{}` is {clash}; give `output` another name",
                         output.display()
                     );
                     return Err((
@@ -193,6 +202,14 @@ impl Manifest {
             message,
         ))
     }
+}
+
+/// `path` without the `.` parts that make two spellings of it differ.
+fn normalize(path: impl AsRef<Path>) -> PathBuf {
+    path.as_ref()
+        .components()
+        .filter(|part| *part != Component::CurDir)
+        .collect()
 }
 
 /// A value for each macro that a shader permutes.

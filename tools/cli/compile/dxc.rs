@@ -10,7 +10,9 @@ use super::request::{Common, Goal};
 use super::{Driver, LanguageFlags};
 use crate::Optimization;
 use crate::cli::Failure;
-use crate::cli::flags::{Arguments, Flag, Section, Values, flag, ignored, push, set, switch, text};
+use crate::cli::flags::{
+    Arguments, Flag, Section, Values, flag, ignored, push, refused, set, switch, text,
+};
 
 pub(super) const DRIVER: Driver = Driver {
     name: "hlsl",
@@ -315,6 +317,7 @@ const WITHOUT_EFFECT: &[Flag<()>] = &[
     ignored("-enable_unbounded_descriptor_tables"),
     ignored("-encoding ENCODING"),
     ignored("-export-shaders-only"),
+    ignored("-fdiagnostics-color[=WHEN]"),
     ignored("-fdiagnostics-format=FORMAT"),
     ignored("-fdiagnostics-show-option"),
     ignored("-fdisable-loc-tracking"),
@@ -322,6 +325,9 @@ const WITHOUT_EFFECT: &[Flag<()>] = &[
     ignored("-flegacy-macro-expansion"),
     ignored("-flegacy-resource-reservation"),
     ignored("-fnew-inlining-behavior"),
+    ignored("-fno-caret-diagnostics"),
+    ignored("-fno-color-diagnostics"),
+    ignored("-fno-diagnostics-color"),
     ignored("-fno-diagnostics-show-option"),
     ignored("-force-rootsig-ver VERSION"),
     ignored("-fspv-fix-func-call-arguments"),
@@ -354,6 +360,30 @@ const WITHOUT_EFFECT: &[Flag<()>] = &[
     ignored("-Zs"),
     ignored("-Zsb"),
     ignored("-Zss"),
+];
+
+const UNSUPPORTED: &[Flag<()>] = &[
+    refused(
+        "-dumpbin",
+        "`shale translate --export-spirv-text` disassembles",
+    ),
+    refused(
+        "-exports NAMES",
+        "a library exports its entry points and its `export` functions",
+    ),
+    refused("-Fd FILE", "-Zi puts debug information in the module"),
+    refused(
+        "-Fre FILE",
+        "`shale reflect` prints the interface of a module",
+    ),
+    refused("-Frs FILE", "Vulkan has no root signatures"),
+    refused("-Fsh FILE", "SPIR-V has no hash"),
+    refused(
+        "-fspv-use-descriptor-heap",
+        "without it, each heap is an array of descriptors",
+    ),
+    refused("-link", "shale compiles one source to one module"),
+    refused("-metal", "shale compiles to Vulkan SPIR-V"),
 ];
 
 fn layout(options: &mut VulkanOptions, rules: LayoutRules) -> Result<(), String> {
@@ -467,7 +497,8 @@ impl LanguageFlags for Flags {
     fn take(&mut self, arguments: &mut Arguments) -> Result<bool, Failure> {
         Ok(arguments.take(LANGUAGE, self)?
             || arguments.take(VULKAN, &mut self.options.vulkan)?
-            || arguments.take(WITHOUT_EFFECT, &mut ())?)
+            || arguments.take(WITHOUT_EFFECT, &mut ())?
+            || arguments.take(UNSUPPORTED, &mut ())?)
     }
 
     fn finish(mut self: Box<Self>, common: &mut Common) -> Result<Box<crate::Options>, String> {

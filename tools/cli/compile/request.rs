@@ -8,7 +8,7 @@ use super::{DRIVERS, Driver};
 use crate::cli::flags::{Arguments, Flag, Section, flag, ignored, push, set, switch, text};
 use crate::cli::module::{TEXT_FLAGS, TextOptions};
 use crate::cli::observe::{self, Observation};
-use crate::cli::{Failure, Session, output};
+use crate::cli::{Failure, Session};
 use crate::registry::has_extension;
 use crate::{Language, Optimization, Options};
 
@@ -47,6 +47,7 @@ pub(super) struct Common {
     /// The name of the header's array.
     pub variable: String,
     pub error_log: Option<String>,
+    pub lists_includes: bool,
     writes_depfile: bool,
     pub depfile: Option<String>,
     pub depfile_target: Option<String>,
@@ -78,7 +79,10 @@ const SOURCE_FLAGS: &[Flag<Common>] = &[
     switch("-WX", "Make each warning an error", |o| {
         &mut o.warnings_as_errors
     }),
-    switch("-Werror", "", |o| &mut o.warnings_as_errors),
+    flag("-Werror[=GROUP]", "", |o, values| {
+        o.warnings_as_errors |= values.text().is_empty();
+        Ok(())
+    }),
     flag("-w", "Show no warnings", |o, _| {
         push(&mut o.silenced_warnings, "everything")
     }),
@@ -195,6 +199,10 @@ const OUTPUT_FLAGS: &[Flag<Common>] = &[
     flag("-ast-dump", "Only print the syntax tree", |o, _| {
         set(&mut o.goal, Goal::SyntaxTree)
     }),
+    switch("-Vi", "Print the path of each included file", |o| {
+        &mut o.lists_includes
+    }),
+    switch("-H", "", |o| &mut o.lists_includes),
     ignored("-nologo"),
 ];
 
@@ -271,9 +279,6 @@ impl Request {
             _ => crate::cli::flags::single_input(&inputs)?,
         };
         common.settle_outputs(input);
-        for other in common.observation.outputs() {
-            output::protect_inputs(other, [input])?;
-        }
         let options = flags.finish(&mut common).map_err(Failure::Usage)?;
         Ok(Self {
             input: input.to_owned(),
@@ -284,6 +289,22 @@ impl Request {
 }
 
 impl Common {
+    /// All that a compile may write.
+    pub fn outputs(&self) -> impl Iterator<Item = &str> {
+        let named = [
+            &self.output,
+            &self.listing,
+            &self.header,
+            &self.depfile,
+            &self.error_log,
+        ];
+        named
+            .into_iter()
+            .flatten()
+            .map(String::as_str)
+            .chain(self.observation.outputs())
+    }
+
     /// Names the outputs that the flags imply.
     fn settle_outputs(&mut self, input: &str) {
         let beside_input = |extension| match input {
