@@ -23,6 +23,8 @@ pub enum BuiltinType {
     Literal,
     /// `vk::ext_result_id<T>`, which is `T`.
     ResultId,
+    /// `std::is_same<A, B>`.
+    IsSame,
 }
 
 impl BuiltinType {
@@ -121,7 +123,9 @@ pub const CONSTANTS: &[(&str, u32)] = &[
     ("RAY_FLAG_CULL_NON_OPAQUE", 0x80),
     ("RAY_FLAG_SKIP_TRIANGLES", 0x100),
     ("RAY_FLAG_SKIP_PROCEDURAL_PRIMITIVES", 0x200),
+    ("RAY_FLAG_FORCE_OMM_2_STATE", 0x400),
     ("RAYQUERY_FLAG_NONE", 0),
+    ("RAYQUERY_FLAG_ALLOW_OPACITY_MICROMAPS", 1),
     ("COMMITTED_NOTHING", 0),
     ("COMMITTED_TRIANGLE_HIT", 1),
     ("COMMITTED_PROCEDURAL_PRIMITIVE_HIT", 2),

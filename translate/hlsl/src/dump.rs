@@ -8,7 +8,7 @@ use shale_translate_cfamily::control::{ActionKind, Actions};
 use shale_translate_cfamily::{Coordinates, Point, Symbol, Unit};
 
 use crate::program::{Function, FunctionId, GlobalId, Program, RecordId};
-use crate::syntax::{Annotation, AnnotationKind};
+use crate::syntax::{Annotation, AnnotationKind, split_semantic};
 use crate::tree::{Checked, Kind};
 use crate::ty::Ty;
 
@@ -362,12 +362,8 @@ impl<'a> Dumper<'_, 'a> {
                 point,
                 offset,
             } => {
-                let written = &self.unit.symbols[name];
-                let stem = written.trim_end_matches(|letter: char| letter.is_ascii_digit());
-                let index = written[stem.len()..]
-                    .parse()
-                    .unwrap_or(0_u32)
-                    .saturating_add(offset);
+                let (stem, first) = split_semantic(&self.unit.symbols[name]);
+                let index = first.saturating_add(offset);
                 format!(
                     "{} \"{stem}\" {index}",
                     self.head(

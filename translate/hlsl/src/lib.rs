@@ -40,6 +40,7 @@ use shale_translate_cfamily::{Outcome, Preprocessed, Unit};
 
 use ir_types::IrTypes;
 pub use options::{Options, Profile, Version};
+use program::Program;
 pub use shale_translate_cfamily::{Includes, Input, NoIncludes, PreprocessOptions, SourceFile};
 
 /// What a run of the front end gives.
@@ -56,12 +57,8 @@ pub struct Compiled<T> {
 /// Translates `input` to an `hlsl.module`, which is in no block.
 pub fn import(ir: &mut Ir, input: Input<'_>, options: &Options) -> Compiled<Op> {
     run(input, options, |unit, tokens| {
-        let arena = Bump::with_capacity(tokens.tokens.len() * 64);
-        let declarations = parse::parse(unit, &arena, tokens, options.version);
-        unit.status()?;
-        let mut types = IrTypes::default();
-        let program = check::check(unit, ir, &mut types, &arena, options, declarations);
-        unit.status()?;
+        let (arena, mut types) = (Bump::new(), IrTypes::default());
+        let program = parse_and_check(unit, ir, &mut types, &arena, tokens, options)?;
         Ok(import::import(unit, ir, &mut types, &program, options))
     })
 }
@@ -74,20 +71,34 @@ pub fn preprocess(input: Input<'_>, options: &Options) -> Compiled<String> {
 /// The syntax tree of `input` with its types and semantics, as `-ast-dump` prints it.
 pub fn dump_syntax(input: Input<'_>, options: &Options) -> Compiled<String> {
     run(input, options, |unit, tokens| {
-        let (arena, mut ir) = (Bump::new(), Ir::new());
-        let declarations = parse::parse(unit, &arena, tokens, options.version);
-        unit.status()?;
-        let program = check::check(
+        let arena = Bump::new();
+        let program = parse_and_check(
             unit,
-            &mut ir,
+            &mut Ir::new(),
             &mut IrTypes::default(),
             &arena,
+            tokens,
             options,
-            declarations,
-        );
-        unit.status()?;
+        )?;
         Ok(dump::dump(unit, &program))
     })
+}
+
+fn parse_and_check<'a>(
+    unit: &mut Unit,
+    ir: &mut Ir,
+    types: &mut IrTypes<'a>,
+    arena: &'a Bump,
+    tokens: &'a Preprocessed,
+    options: &'a Options,
+) -> Outcome<Program<'a>> {
+    let before = unit.diagnostics.len();
+    let declarations = parse::parse(unit, arena, tokens, options.version);
+    // What comes before a syntax error is still checked, and reported first.
+    let syntax_errors = unit.diagnostics.split_off(before);
+    let program = check::check(unit, ir, types, arena, options, declarations);
+    unit.diagnostics.extend(syntax_errors);
+    unit.status().map(|()| program)
 }
 
 /// Preprocesses `input`, and goes on with `rest`.

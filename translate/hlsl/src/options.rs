@@ -99,6 +99,16 @@ pub(crate) const STAGES: [(Stage, &str, &str); 14] = [
     (Stage::Amplification, "amplification", "as"),
 ];
 
+impl Profile {
+    /// The minor version that the `x` of `lib_6_x` stands for.
+    const OFFLINE_MINOR: u32 = 15;
+
+    /// Whether it is `lib_6_x`, which exports every function that is not `static`.
+    pub(crate) fn exports_all(self) -> bool {
+        self.model == 60 + Self::OFFLINE_MINOR
+    }
+}
+
 impl Default for Profile {
     /// A library of the latest model.
     fn default() -> Self {
@@ -124,7 +134,7 @@ impl FromStr for Profile {
             let minor = match model.split_once('_')? {
                 // Older models are compiled as 6.0.
                 ("4" | "5", "0" | "1") => 0,
-                ("6", "x") if stage.is_none() => 15,
+                ("6", "x") if stage.is_none() => Self::OFFLINE_MINOR,
                 ("6", minor) => minor.parse().ok().filter(|&minor| minor <= 10)?,
                 _ => return None,
             };

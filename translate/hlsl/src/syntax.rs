@@ -209,6 +209,12 @@ pub enum AnnotationKind<'a> {
     PayloadAccess,
 }
 
+/// The name and the index of a semantic such as `TEXCOORD3`.
+pub fn split_semantic(written: &str) -> (&str, u32) {
+    let name = written.trim_end_matches(|letter: char| letter.is_ascii_digit());
+    (name, written[name.len()..].parse().unwrap_or(0))
+}
+
 /// One name that a declaration introduces.
 #[derive(Clone, Copy)]
 pub struct Declarator<'a> {

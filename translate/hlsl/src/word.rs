@@ -25,9 +25,9 @@ shale_translate_cfamily::words! {
     LINE_ADJACENCY = "lineadj", TRIANGLE = "triangle", TRIANGLE_ADJACENCY = "triangleadj",
     VERTICES = "vertices", INDICES = "indices", PRIMITIVES = "primitives", PAYLOAD = "payload",
 
-    VOID = "void", INT = "int", AUTO = "auto", VECTOR = "vector", MATRIX = "matrix", VK = "vk",
+    VOID = "void", INT = "int", AUTO = "auto", VECTOR = "vector", MATRIX = "matrix", VK = "vk", STD = "std",
     DECLTYPE = "__decltype", LOAD = "Load", STORE = "Store", GET = "Get", MIPS = "mips",
-    LENGTH = "Length", SAMPLER_STATE = "sampler_state", CONVERSION = "operator-conversion",
+    LENGTH = "Length", IS_SAME = "is_same", VALUE = "value", SAMPLER_STATE = "sampler_state", CONVERSION = "operator-conversion",
     CALL = "operator()", SUBSCRIPT = "operator[]",
 }
 

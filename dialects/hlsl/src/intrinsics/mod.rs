@@ -52,6 +52,8 @@ enum Domain {
     FloatOrDouble,
     Integer,
     Unsigned,
+    /// Signed integers, to which an unsigned one does not convert.
+    Signed,
     /// Integers and floats of one width.
     Bits(u8),
     /// Integers of one width.
@@ -81,9 +83,15 @@ impl Domain {
             Self::Float | Self::FloatOrDouble => Scalar::Float,
             Self::Integer if scalar.is_integer() => concrete,
             Self::Integer => Scalar::Int,
+            Self::Signed if class == Class::Unsigned => return None,
+            Self::Signed => Self::Integer.admit(scalar)?,
             Self::Unsigned if scalar.is_float() => return None,
             Self::Unsigned => Scalar::of(Class::Unsigned, scalar.bits()),
-            Self::Bits(32) if scalar == Scalar::Double => return None,
+            Self::Bits(bits)
+                if scalar.is_float() && !scalar.is_literal() && scalar.bits() > bits.into() =>
+            {
+                return None;
+            }
             Self::Bits(bits) => Scalar::of(class, bits.into()),
             Self::IntegerBits(bits) => Scalar::of(integer_class, bits.into()),
         })

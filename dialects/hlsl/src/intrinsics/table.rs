@@ -3,7 +3,9 @@
 
 use shale_ir::{OpInfo, Traits};
 
-use super::Domain::{Any, Bits, Float, FloatOrDouble, Integer, IntegerBits, Number, Unsigned};
+use super::Domain::{
+    Any, Bits, Float, FloatOrDouble, Integer, IntegerBits, Number, Signed, Unsigned,
+};
 use super::{Family, Row, op};
 
 macro_rules! intrinsics {
@@ -146,8 +148,8 @@ intrinsics! {
         Dot4addU8packed "dot4add_u8packed" Any, "uint (uint x, uint y, uint sum)";
         PackS8 "pack_s8" Integer, "int8_t4_packed (T<4> x)";
         PackU8 "pack_u8" Integer, "uint8_t4_packed (T<4> x)";
-        PackClampS8 "pack_clamp_s8" Integer, "int8_t4_packed (T<4> x)";
-        PackClampU8 "pack_clamp_u8" Integer, "uint8_t4_packed (T<4> x)";
+        PackClampS8 "pack_clamp_s8" Signed, "int8_t4_packed (T<4> x)";
+        PackClampU8 "pack_clamp_u8" Signed, "uint8_t4_packed (T<4> x)";
         UnpackS8s16 "unpack_s8s16" Any, "int16_t4 (int8_t4_packed x)";
         UnpackS8s32 "unpack_s8s32" Any, "int4 (int8_t4_packed x)";
         UnpackU8u16 "unpack_u8u16" Any, "uint16_t4 (uint8_t4_packed x)";

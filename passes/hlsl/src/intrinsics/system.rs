@@ -211,6 +211,7 @@ impl Barrier {
 pub fn barrier(cx: &mut Context, call: &Call) -> Result<Values> {
     const UAV_MEMORY: u32 = 1;
     const GROUP_SHARED_MEMORY: u32 = 2;
+    const ALL_MEMORY: u32 = 15;
     const GROUP_SYNC: u32 = 1;
     const DEVICE_SCOPE: u32 = 4;
     let is_resource = cx.hlsl_type(call.old[0]).is::<ResourceType>(cx);
@@ -220,6 +221,13 @@ pub fn barrier(cx: &mut Context, call: &Call) -> Result<Values> {
         call.constant(cx, 0, "memory type")?
     };
     let flags = call.constant(cx, 1, "semantics")?;
+    if cx.target.model < 68 {
+        return Err(Diagnostic::error("'Barrier' needs shader model 6.8"));
+    } else if sorts > UAV_MEMORY | GROUP_SHARED_MEMORY && sorts != ALL_MEMORY {
+        return Err(Diagnostic::error(
+            "the memory of a barrier must be 'ALL_MEMORY', or of 'UAV_MEMORY' and 'GROUP_SHARED_MEMORY'",
+        ));
+    }
     let has_groups = cx
         .target
         .stages

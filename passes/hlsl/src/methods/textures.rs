@@ -320,6 +320,11 @@ pub fn load(cx: &mut Context, call: &Call) -> Result<Values> {
 
 /// `SubpassLoad`, which reads at the pixel's own position.
 pub fn load_subpass(cx: &mut Context, call: &Call) -> Result<Value> {
+    if !cx.target.stages.contains(&shale_hlsl::Stage::Pixel) {
+        return Err(shale_ir::Diagnostic::error(
+            "only a pixel shader can read a subpass input",
+        ));
+    }
     let (texture, offset) = (call.object(cx)?, cx.vector_type(Scalar::Int, 2));
     let texel = Texel {
         image: call.values[0],

@@ -10,6 +10,7 @@ mod mesh;
 mod modes;
 mod node;
 mod plan;
+mod rules;
 mod semantics;
 mod signature;
 mod variables;

@@ -14,7 +14,7 @@ use super::modes::{self, Mode};
 use super::node::{Leaf, Node};
 use super::semantics::Point;
 use super::signature::{self, Port, Varying};
-use super::{mesh, variables};
+use super::{mesh, rules, variables};
 use crate::context::Context;
 use crate::emitter::GlobalVariable;
 use crate::places::{Base, Kind, Memory, Place};
@@ -106,6 +106,7 @@ impl Plan {
         let patch_constants = patch_constants.transpose()?;
         let control_point = is_hull.then(|| planner.control_point(cx)).transpose()?;
         planner.check_complete()?;
+        rules::check(cx, &planner.varyings)?;
 
         let mut modes = modes::of_entry(cx, entry, &planner.varyings)?;
         modes.append(&mut planner.modes);
@@ -409,6 +410,17 @@ impl Planner<'_> {
                 "a mesh shader alone has these: 'in payload', 'out vertices', 'out indices' and 'out primitives'",
             ));
         }
+        let mut rivals = self
+            .entry
+            .signature
+            .parameters
+            .iter()
+            .filter(|other| other.role == Some(role));
+        if rivals.next().is_some_and(|first| first != parameter) {
+            return Err(Diagnostic::error(
+                "a mesh shader can have only one parameter of this kind",
+            ));
+        }
         if role == Role::Payload {
             let name = format!("in.var.{}", cx.text(parameter.name));
             let (place, variables) = mesh::payload(cx, &name, ty, StorageClass::Input)?;
@@ -427,9 +439,9 @@ impl Planner<'_> {
             .iter()
             .any(|known| known.0 == mode && known.1 != [count])
         {
-            return Err(Diagnostic::error(
-                "this array must be as long as the other one for the same outputs",
-            ));
+            let message =
+                "the 'indices' and the 'primitives' of a mesh shader must be arrays of one length";
+            return Err(Diagnostic::error(message).at(self.location.place(cx)));
         }
         self.modes.push((mode, vec![count]));
         if role == Role::Indices {

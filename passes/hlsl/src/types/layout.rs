@@ -285,7 +285,7 @@ fn align_member(ir: &Ir, ty: Type, layout: Layout, extent: Extent, next: u32) ->
 
 /// Refuses explicit offsets that put one member on top of another.
 fn check_overlap(ir: &Ir, mut spans: Vec<(u32, u32, &Field)>) -> Result<()> {
-    spans.sort_by_key(|span| (span.0, span.1));
+    spans.sort_by_key(|span| (span.0, span.1 > span.0));
     let Some([(.., first), (.., second)]) = spans.windows(2).find(|pair| pair[1].0 < pair[0].1)
     else {
         return Ok(());

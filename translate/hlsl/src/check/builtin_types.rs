@@ -1,7 +1,8 @@
 //! The built-in templates of types: vectors, matrices, resources and those of `vk`.
 
 use shale_hlsl::{
-    Numeric, Requirements, ResourceKind, ResourceType, Scalar, Shape, SpirvType, SpirvTypeOperand,
+    Number, Numeric, Requirements, ResourceKind, ResourceType, Scalar, Shape, SpirvType,
+    SpirvTypeOperand,
 };
 use shale_translate_cfamily::{Outcome, Point};
 
@@ -11,6 +12,7 @@ use crate::builtin::{self, BuiltinType};
 use crate::program::Field;
 use crate::syntax::{Segment, TemplateArgument};
 use crate::ty::{Qualified, Resource, Ty};
+use crate::word;
 
 type Arguments<'a> = &'a [TemplateArgument<'a>];
 
@@ -71,6 +73,7 @@ impl<'a> Checker<'a, '_> {
                 Ty::IntegralConstant(scalar, value, _) => Ty::IntegralConstant(scalar, value, true),
                 _ => return self.fail(point, "'vk::Literal' takes a 'vk::integral_constant'"),
             },
+            (BuiltinType::IsSame, &[first, second]) => self.is_same(segment, first, second)?,
             (BuiltinType::ResultId, &[inner]) => return self.type_argument(inner),
             _ => {
                 return self.fail(
@@ -123,6 +126,22 @@ impl<'a> Checker<'a, '_> {
             segment.name,
             self.type_entity(Ty::Record(record)),
         );
+        Ok(Ty::Record(record))
+    }
+
+    /// A struct whose `value` says whether two types are one.
+    fn is_same(
+        &mut self,
+        segment: &Segment<'a>,
+        first: TemplateArgument<'a>,
+        second: TemplateArgument<'a>,
+    ) -> Outcome<Ty<'a>> {
+        let same = self.type_argument(first)?.ty == self.type_argument(second)?.ty;
+        let record = self.add_record(segment, ScopeId::FILE);
+        let value = Entity::Constant(self.arena.alloc((Ty::BOOL, Number::Bool(same))));
+        self.names
+            .insert(self.program[record].scope, word::VALUE, value);
+        self.close_record(record, segment.point)?;
         Ok(Ty::Record(record))
     }
 
@@ -194,6 +213,8 @@ impl<'a> Checker<'a, '_> {
                 point,
                 format!("'{}' is given too many template arguments", object.name()),
             );
+        } else if self.optional_word(numbers.get(1))? != 0 {
+            return self.fail(point, "opacity micromaps are not supported");
         } else if object.is_patch() && !(1..=32).contains(&object.count) {
             return self.fail(
                 point,

@@ -1,6 +1,6 @@
-//! A shader has no stack, so no function that an entry point reaches may lead back to itself.
+//! The rules of who may call whom. A shader has no stack, so no function may lead back to itself.
 
-use shale_translate_cfamily::Unit;
+use shale_translate_cfamily::{Outcome, Unit};
 
 use crate::program::{FunctionId, Program};
 
@@ -11,47 +11,71 @@ enum Visit {
     Done,
 }
 
-/// Reports the first recursion under each entry point and each exported function.
-pub(super) fn check(unit: &mut Unit, program: &Program<'_>) {
-    let signatures = program
+/// Checks all that an entry point or an exported function reaches.
+pub(super) fn check(unit: &mut Unit, program: &Program<'_>) -> Outcome<()> {
+    let unvisited = || vec![Visit::Never; program.functions.len()];
+    let mut visits = unvisited();
+    for root in program
         .entry_points
         .iter()
-        .flat_map(|entry| [Some(&entry.signature), entry.patch_constants.as_ref()]);
-    let roots = signatures
-        .flatten()
-        .map(|signature| signature.function)
-        .chain(program.exports.iter().copied());
+        .map(|entry| entry.signature.function)
+        .chain(program.exports.iter().copied())
+    {
+        visit(unit, program, root, &mut visits)?;
+    }
+    for entry in &program.entry_points {
+        let Some(patch_constants) = &entry.patch_constants else {
+            continue;
+        };
+        let (main, patch) = (entry.signature.function, patch_constants.function);
+        for (caller, callee) in [(patch, main), (main, patch)] {
+            let mut visits = unvisited();
+            visit(unit, program, caller, &mut visits)?;
+            if visits[callee.0] != Visit::Never {
+                let message =
+                    "a hull shader and its patch constant function cannot call one another";
+                return Err(unit.error(program[main].syntax.head.point(), message));
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Visits all that `root` reaches, and reports the first recursion.
+fn visit(
+    unit: &mut Unit,
+    program: &Program<'_>,
+    root: FunctionId,
+    visits: &mut [Visit],
+) -> Outcome<()> {
     let callees = |id: FunctionId| {
         program[id]
             .definition
             .map_or(&[][..], |definition| definition.callees)
             .iter()
     };
-    let mut visits = vec![Visit::Never; program.functions.len()];
-    for root in roots {
-        visits[root.0] = Visit::Open;
-        let mut path = vec![(root, callees(root))];
-        while let Some((caller, rest)) = path.last_mut() {
-            match rest.next() {
-                None => {
-                    visits[caller.0] = Visit::Done;
-                    path.pop();
-                }
-                Some(&(callee, point)) if visits[callee.0] == Visit::Open => {
-                    let name = &unit.symbols[program[callee].name];
-                    unit.error(
-                        program[callee].syntax.head.point(),
-                        format!("'{name}' is recursive, which a shader cannot be"),
-                    );
-                    unit.note(point, "it is called again here");
-                    return;
-                }
-                Some(&(callee, _)) if visits[callee.0] == Visit::Never => {
-                    visits[callee.0] = Visit::Open;
-                    path.push((callee, callees(callee)));
-                }
-                Some(_) => {}
+    visits[root.0] = Visit::Open;
+    let mut path = vec![(root, callees(root))];
+    while let Some((caller, rest)) = path.last_mut() {
+        match rest.next() {
+            None => {
+                visits[caller.0] = Visit::Done;
+                path.pop();
             }
+            Some(&(callee, point)) if visits[callee.0] == Visit::Open => {
+                let name = &unit.symbols[program[callee].name];
+                unit.error(
+                    program[callee].syntax.head.point(),
+                    format!("'{name}' is recursive, which a shader cannot be"),
+                );
+                return Err(unit.note(point, "it is called again here"));
+            }
+            Some(&(callee, _)) if visits[callee.0] == Visit::Never => {
+                visits[callee.0] = Visit::Open;
+                path.push((callee, callees(callee)));
+            }
+            Some(_) => {}
         }
     }
+    Ok(())
 }

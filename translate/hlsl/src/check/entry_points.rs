@@ -9,6 +9,7 @@ use super::{Checker, ScopeId};
 use crate::options::STAGES;
 use crate::program::{EntryPoint, Function, FunctionId, Signature};
 use crate::syntax::{Attribute, Expression};
+use crate::ty::Ty;
 use crate::word;
 
 const ROLES: [(Symbol, Role); 9] = [
@@ -98,7 +99,14 @@ impl<'a> Checker<'a, '_> {
             };
             match self.declared_stage(syntax.head.attributes)? {
                 Some((stage, _)) => self.add_entry_point(id, stage)?,
-                None if syntax.head.has(word::EXPORT) => self.program.exports.push(id),
+                None if syntax.head.has(word::EXPORT)
+                    || self.options.profile.exports_all()
+                        && !syntax.head.has(word::STATIC)
+                        && self.program[id].owner.is_none()
+                        && !self.templates.defers(id) =>
+                {
+                    self.program.exports.push(id)
+                }
                 None => {}
             }
         }
@@ -149,6 +157,12 @@ impl<'a> Checker<'a, '_> {
                 format!(
                     "this attribute conflicts with the profile, which is for a {stage_name} shader"
                 ),
+            );
+        }
+        if stage.is_ray_tracing() && self.program[id].result != Ty::Void {
+            return self.fail(
+                syntax.head.point(),
+                format!("a {stage_name} shader must return 'void'"),
             );
         }
         let mut required = REQUIRED

@@ -227,7 +227,7 @@ impl<'a> Checker<'a, '_> {
             ..
         } = global
         {
-            return text;
+            return self.node(Ty::String, point, text.kind);
         }
         let writes_copy = global.storage == Storage::Uniform
             && (self.options.backward_compatible || self.options.version == Version::Hlsl2016);

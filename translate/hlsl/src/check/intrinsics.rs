@@ -266,7 +266,12 @@ impl<'a> Checker<'a, '_> {
 
     fn pass_place(&mut self, intrinsic: Intrinsic, place: Checked<'a>) -> Outcome<Checked<'a>> {
         if !intrinsic.name().starts_with("Interlocked") {
-            if place.category == Category::Writable {
+            if intrinsic == Intrinsic::DispatchMesh && !self.may_be_shared(place) {
+                return self.fail(
+                    place.point,
+                    "the payload of 'DispatchMesh' must be groupshared",
+                );
+            } else if place.category == Category::Writable {
                 self.require_writable(place, Demand::Write)?;
             }
             return Ok(place);

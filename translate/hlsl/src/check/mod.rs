@@ -109,14 +109,18 @@ pub fn check<'a>(
         frame: Frame::default(),
         depth: 0,
     };
+    // After a syntax error the rest of the file is missing, and a template may need it.
+    let is_whole = checker.unit.status().is_ok();
     checker.declarations(declarations);
-    checker.check_called_instances();
-    checker.require_spirv_types();
+    if is_whole {
+        checker.check_called_instances();
+        checker.require_spirv_types();
+    }
     if checker.unit.status().is_ok() {
         _ = checker.entry_points();
     }
     if checker.unit.status().is_ok() {
-        call_graph::check(checker.unit, &checker.program);
+        _ = call_graph::check(checker.unit, &checker.program);
     }
     checker.program
 }

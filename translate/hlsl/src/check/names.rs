@@ -9,6 +9,7 @@ use crate::builtin::BuiltinType;
 use crate::program::{FunctionId, GlobalId, RecordId};
 use crate::tree::Local;
 use crate::ty::{Qualified, Ty};
+use crate::word;
 
 /// A namespace, a struct, an enumeration or the parameters of a template. The default is the file.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -18,6 +19,8 @@ impl ScopeId {
     pub const FILE: Self = Self(0);
     /// The namespace `vk`.
     pub const VULKAN: Self = Self(1);
+    /// The namespace `std`.
+    const STANDARD: Self = Self(3);
     /// Holds the built-in names that have been asked for.
     pub const BUILTIN: Self = Self(2);
 }
@@ -99,15 +102,23 @@ impl<'a> Names<'a> {
     pub fn new() -> Self {
         let mut members = FxHashMap::with_capacity_and_hasher(200, Default::default());
         members.insert(
-            (ScopeId::FILE, crate::word::VK),
+            (ScopeId::FILE, word::VK),
             Entity::Namespace(ScopeId::VULKAN),
         );
-        let vulkan = Scope {
+        members.insert(
+            (ScopeId::BUILTIN, word::STD),
+            Entity::Namespace(ScopeId::STANDARD),
+        );
+        members.insert(
+            (ScopeId::STANDARD, word::IS_SAME),
+            Entity::BuiltinType(BuiltinType::IsSame),
+        );
+        let namespace = || Scope {
             parent: Some(ScopeId::FILE),
             ..Scope::default()
         };
         Self {
-            scopes: vec![Scope::default(), vulkan, Scope::default()],
+            scopes: vec![Scope::default(), namespace(), Scope::default(), namespace()],
             members,
             hidden_types: FxHashMap::default(),
             locals: Scopes::default(),

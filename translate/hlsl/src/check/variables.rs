@@ -310,6 +310,8 @@ impl<'a> Checker<'a, '_> {
         } = self.program[id];
         let (is_static, resource) = (declared.has(word::STATIC), ty.innermost().resource());
         let is_record = matches!(ty.buffer_content().unwrap_or(ty), Ty::Record(_));
+        let is_built_in =
+            |storage| matches!(storage, Storage::BuiltinInput | Storage::BuiltinOutput);
         let fault = match storage {
             Storage::PushConstant | Storage::ShaderRecord if binding.binding.is_some() => {
                 "a push constant or a shader record cannot have a 'vk::binding'"
@@ -336,6 +338,15 @@ impl<'a> Checker<'a, '_> {
             }
             Storage::BuiltinInput if !is_static || !qualified.constant => {
                 "a 'vk::ext_builtin_input' must be static and const"
+            }
+            Storage::BuiltinInput | Storage::BuiltinOutput
+                if self.program.globals.iter().any(|other| {
+                    other.binding.id == binding.id
+                        && is_built_in(other.storage)
+                        && other.storage != storage
+                }) =>
+            {
+                "a built-in cannot be both an input and an output"
             }
             Storage::BuiltinOutput if !is_static => "a 'vk::ext_builtin_output' must be static",
             Storage::Uniform
@@ -366,10 +377,12 @@ impl<'a> Checker<'a, '_> {
             _ => return Ok(()),
         };
         // A fault of an attribute is shown there.
-        let attribute = declared
-            .attributes
-            .first()
-            .filter(|_| matches!(storage, Storage::PushConstant | Storage::ShaderRecord));
+        let attribute = declared.attributes.first().filter(|_| {
+            matches!(storage, Storage::PushConstant | Storage::ShaderRecord)
+                || is_built_in(storage)
+                    && is_static
+                    && qualified.constant == (storage == Storage::BuiltinInput)
+        });
         self.fail(
             attribute.map_or(declared.point(), |attribute| attribute.point),
             fault,

@@ -5,7 +5,7 @@ use shale_translate_cfamily::{Outcome, Token, TokenKind, parse};
 use smallvec::SmallVec;
 
 use super::Parser;
-use crate::syntax::{Annotation, AnnotationKind, Attribute};
+use crate::syntax::{Annotation, AnnotationKind, Attribute, split_semantic};
 use crate::{Version, word};
 
 impl<'a> Parser<'a, '_> {
@@ -53,9 +53,7 @@ impl<'a> Parser<'a, '_> {
                     self.cursor.skip_brackets();
                     AnnotationKind::PayloadAccess
                 }
-                _ if token.kind == TokenKind::Identifier && !called => {
-                    AnnotationKind::Semantic(self.cursor.advance().symbol)
-                }
+                _ if token.kind == TokenKind::Identifier && !called => self.semantic()?,
                 _ if token.kind == TokenKind::Identifier
                     && token.symbol != shale_translate_cfamily::word::SIZEOF =>
                 {
@@ -74,6 +72,18 @@ impl<'a> Parser<'a, '_> {
             });
         }
         Ok(self.keep_all(&annotations))
+    }
+
+    fn semantic(&mut self) -> Outcome<AnnotationKind<'a>> {
+        let token = self.cursor.advance();
+        let (name, index) = split_semantic(self.spelling(token));
+        if index > 7 && name.eq_ignore_ascii_case("SV_Target") {
+            return Err(self.cursor.error(
+                token.point,
+                "the index of an 'SV_Target' must be from 0 to 7",
+            ));
+        }
+        Ok(AnnotationKind::Semantic(token.symbol))
     }
 
     /// The number in a name such as `space3`, after `prefix` bytes.

@@ -13,13 +13,17 @@ use crate::syntax::{
 use crate::{Version, builtin, word};
 
 impl<'a> Parser<'a, '_> {
-    /// Reads declarations up to a token of the kind `closing`, going on after errors.
+    /// Reads declarations up to a token of the kind `closing`, going on after errors. None is
+    /// kept after the first error, since it may need what was lost.
     pub(super) fn declarations(&mut self, closing: TokenKind) -> &'a [Declaration<'a>] {
         let mut declarations = Vec::new();
         while !self.cursor.at(closing) && !self.cursor.at(TokenKind::End) {
             let start = self.cursor.mark();
             match nested(self, Self::declaration) {
-                Ok(declaration) => declarations.push(declaration),
+                Ok(declaration) if self.cursor.unit.error_count() == 0 => {
+                    declarations.push(declaration)
+                }
+                Ok(_) => {}
                 Err(_) => self.cursor.recover(start),
             }
         }

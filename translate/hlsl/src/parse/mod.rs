@@ -29,7 +29,7 @@ struct Parser<'a, 'u> {
     statement_attributes: &'a [Attribute<'a>],
 }
 
-/// The declarations of `input`. Errors go to `unit`.
+/// The declarations of `input`, up to the first that has an error. All errors go to `unit`.
 pub fn parse<'a>(
     unit: &mut Unit,
     arena: &'a Bump,

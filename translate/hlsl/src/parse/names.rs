@@ -83,6 +83,10 @@ impl<'a> Parser<'a, '_> {
                     || self.names.anywhere(name, symbols).is_type,
                 is_template: true,
             },
+            Some(word::STD) if name == word::IS_SAME => Sort {
+                is_type: true,
+                is_template: true,
+            },
             None if let Some(sort) = self.names.scopes.find(name) => sort,
             _ => self.names.anywhere(name, symbols),
         }
