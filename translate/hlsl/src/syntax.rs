@@ -326,6 +326,8 @@ pub enum Declaration<'a> {
     Function(&'a Function<'a>),
     Buffer(&'a Buffer<'a>),
     Template(&'a Template<'a>),
+    /// `template struct S<int>;`
+    Instantiation(&'a TypeName<'a>),
     Namespace(Segment<'a>, &'a [Declaration<'a>]),
     UsingNamespace(&'a Path<'a>),
     Using(&'a Path<'a>),

@@ -101,6 +101,10 @@ pub struct Local<'a> {
     pub constant: bool,
     pub precise: bool,
     pub coherent: bool,
+    /// Whether it is declared `nointerpolation`.
+    pub flat: bool,
+    /// Whether `GetAttributeAtVertex` reads it, or a function that it is passed to does.
+    pub read_per_vertex: Cell<bool>,
     /// Whether its storage is the caller's, and may be a global's.
     pub borrowed: bool,
     pub value: Option<&'a [Number]>,

@@ -49,7 +49,7 @@ pub fn check(cx: &Context, varyings: &[Varying]) -> Result<()> {
             && element.is_some_and(|it| it.shape.count() != 4)
         {
             return refuse(format!(
-                "'{semantic}' must be a 'float4', not a '{}'",
+                "'{name}' must be a 'float4', not a '{}'",
                 spell(cx, varying.ty)
             ));
         }

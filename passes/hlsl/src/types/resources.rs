@@ -290,12 +290,10 @@ pub fn named_format(name: &str, scalar: Scalar) -> Result<ImageFormat> {
         format.ok_or_else(|| Diagnostic::error(format!("'{name}' is not an image format")))?;
     // Vulkan, "Image Format and Type Matching".
     let is_wide = name.starts_with("r64");
-    let class = match name.strip_suffix('i') {
-        Some(stem) if stem.ends_with('u') => shale_hlsl::Class::Unsigned,
-        Some(_) => shale_hlsl::Class::Signed,
-        None => shale_hlsl::Class::Float,
-    };
-    let fits = class == scalar.class() && is_wide == (scalar.bits() == 64);
+    let is_signed = name.ends_with('i') && !name.ends_with("ui");
+    let loses_sign = is_signed && scalar.class() == shale_hlsl::Class::Unsigned;
+    let fits =
+        name.ends_with('i') != scalar.is_float() && is_wide == (scalar.bits() == 64) && !loses_sign;
     if fits || format == ImageFormat::Unknown {
         return Ok(format);
     }

@@ -438,6 +438,11 @@ impl<'a> Checker<'a, '_> {
                 (None, Some(default)) => self.default_argument(default, parameter.ty, scope)?,
                 (None, None) => return self.fail(point, "this call has too few arguments"),
             };
+            if definition.is_some_and(|definition| {
+                definition.parameters[arguments.len()].read_per_vertex.get()
+            }) {
+                self.pass_per_vertex(argument)?;
+            }
             arguments.push(self.pass(parameter, argument, demand(arguments.len()))?);
         }
         if let Some(number) = self.program[id]
@@ -542,6 +547,19 @@ impl<'a> Checker<'a, '_> {
             }
             _ => argument,
         })
+    }
+
+    /// Passes `argument` to a parameter that `GetAttributeAtVertex` reads. The lowering has the last
+    /// word on that; this points at the call for the plain case.
+    fn pass_per_vertex(&mut self, argument: Checked<'a>) -> Outcome<()> {
+        match argument.kind {
+Kind::Local(local) if !local.flat && self.parameter_under(argument).is_some() => self.fail(argument.point, "this argument must be 'nointerpolation', since the function reads it at each vertex"),
+Kind::Local(local) => {
+local.read_per_vertex.set(true);
+Ok(())
+}
+_ => Ok(()),
+}
     }
 
     /// Obeys a call of a `vk::ext_type_def` function.

@@ -179,8 +179,7 @@ impl<'a> Checker<'a, '_> {
                 format!("a {stage_name} shader needs the attribute '{missing}'"),
             );
         }
-        let (mut attributes, mut patch_constants, mut wave_size) =
-            (StageAttributes::default(), None, None);
+        let (mut attributes, mut patch_constants) = (StageAttributes::default(), None);
         for attribute in written {
             match (self.attribute_name(attribute), attribute.arguments) {
                 ("patchconstantfunc", [name]) if stage == Stage::Hull => {
@@ -191,20 +190,6 @@ impl<'a> Checker<'a, '_> {
                         attribute.point,
                         "'WaveSize' applies only to a compute shader of model 6.6 or later",
                     );
-                }
-                ("wavesize", [size, ..]) => {
-                    let size = self.in_scope(scope, |checker| checker.word(size))?;
-                    if !size.is_power_of_two() || !(4..=128).contains(&size) {
-                        return self.fail(
-                            attribute.point,
-                            "a wave size is a power of two from 4 to 128",
-                        );
-                    } else if let Some((_, point)) = wave_size
-                        .replace((size, attribute.point))
-                        .filter(|&(earlier, _)| earlier != size)
-                    {
-                        return self.fail(point, "this 'WaveSize' conflicts with the one after it");
-                    }
                 }
                 ("numthreads", _) if !stage.has_thread_groups() => {}
                 _ => self.in_scope(scope, |checker| {
@@ -226,6 +211,40 @@ impl<'a> Checker<'a, '_> {
             signature,
             patch_constants,
         });
+        Ok(())
+    }
+
+    /// Checks each `WaveSize(size)` or `WaveSize(least, most, preferred)` among `attributes`.
+    pub(super) fn check_wave_sizes(&mut self, attributes: &[Attribute<'a>]) -> Outcome<()> {
+        let mut earlier = None;
+        for attribute in attributes {
+            if self.attribute_name(attribute) != "wavesize" {
+                continue;
+            }
+            let sizes: Vec<u32> = attribute
+                .arguments
+                .iter()
+                .map(|size| self.word(size))
+                .collect::<Outcome<_>>()?;
+            let is_ordered = match sizes[..] {
+                [_] => true,
+                [least, most] => least <= most,
+                [least, most, preferred] => (least..=most).contains(&preferred),
+                _ => return self.wrong_arguments(attribute),
+            };
+            if !is_ordered
+                || !sizes
+                    .iter()
+                    .all(|size| size.is_power_of_two() && (4..=128).contains(size))
+            {
+                return self.fail(attribute.point, "wave sizes are powers of two from 4 to 128: the least, the most, and one between them");
+            } else if let Some((_, point)) = earlier
+                .replace((sizes.clone(), attribute.point))
+                .filter(|(known, _)| *known != sizes)
+            {
+                return self.fail(point, "this 'WaveSize' conflicts with the one after it");
+            }
+        }
         Ok(())
     }
 

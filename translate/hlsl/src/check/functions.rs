@@ -189,6 +189,7 @@ impl<'a> Checker<'a, '_> {
                 "a struct cannot be defined in the result of a function",
             );
         }
+        self.check_wave_sizes(head.attributes)?;
         let result = self.declared_type(head);
         let parameters: SmallVec<[_; 8]> = syntax
             .parameters
@@ -372,6 +373,7 @@ impl<'a> Checker<'a, '_> {
             let local = self.arena.alloc(Local {
                 constant: parameter.constant,
                 precise: declared.has(word::PRECISE),
+                flat: declared.has(word::NOINTERPOLATION),
                 borrowed: parameter.is_reference,
                 ..local
             });
@@ -388,7 +390,7 @@ impl<'a> Checker<'a, '_> {
     }
 
     /// The parameter of the current function that `place` is a part of.
-    fn parameter_under(&self, place: Checked<'a>) -> Option<&Parameter<'a>> {
+    pub(super) fn parameter_under(&self, place: Checked<'a>) -> Option<&Parameter<'a>> {
         let index =
             (place.local()?.index as usize).checked_sub(self.frame.this.is_some().into())?;
         self.program[self.frame.function?].parameters.get(index)

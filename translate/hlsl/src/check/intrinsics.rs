@@ -218,6 +218,11 @@ impl<'a> Checker<'a, '_> {
             };
             arguments.push(Argument { value, passing, ty });
         }
+        if let (Intrinsic::GetAttributeAtVertex, [attribute, _]) = (intrinsic, call.arguments)
+            && let Kind::Local(local) = attribute.kind
+        {
+            local.read_per_vertex.set(true);
+        }
         if let Some(folded) = self.fold_extreme(intrinsic, &arguments) {
             return Ok(folded);
         }
@@ -266,12 +271,7 @@ impl<'a> Checker<'a, '_> {
 
     fn pass_place(&mut self, intrinsic: Intrinsic, place: Checked<'a>) -> Outcome<Checked<'a>> {
         if !intrinsic.name().starts_with("Interlocked") {
-            if intrinsic == Intrinsic::DispatchMesh && !self.may_be_shared(place) {
-                return self.fail(
-                    place.point,
-                    "the payload of 'DispatchMesh' must be groupshared",
-                );
-            } else if place.category == Category::Writable {
+            if place.category == Category::Writable {
                 self.require_writable(place, Demand::Write)?;
             }
             return Ok(place);

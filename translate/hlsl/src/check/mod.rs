@@ -140,6 +140,9 @@ impl<'a> Checker<'a, '_> {
             Declaration::Function(function) => self.function_declaration(function),
             Declaration::Buffer(buffer) => self.buffer(buffer),
             Declaration::Template(template) => self.template_declaration(template),
+            Declaration::Instantiation(name) => self
+                .resolve_type(name)
+                .and_then(|instance| self.complete(instance.ty, name.point)),
             Declaration::Namespace(name, members) => self.namespace(name, members),
             Declaration::UsingNamespace(path) => self.use_namespace(path),
             Declaration::Using(path) => self.use_name(path),

@@ -167,6 +167,8 @@ impl<'a> Checker<'a, '_> {
             constant: false,
             precise: false,
             coherent: false,
+            flat: false,
+            read_per_vertex: Cell::new(false),
             borrowed: false,
             value: None,
             demand,
@@ -223,6 +225,7 @@ impl<'a> Checker<'a, '_> {
                 ty,
                 value,
                 demand: local.demand.clone(),
+                read_per_vertex: Cell::new(false),
                 ..*local
             });
             self.declare(name, point, Entity::Local(local))?;

@@ -136,6 +136,10 @@ impl<'e, 'm, 'a> Emitter<'e, 'm, 'a> {
         place
     }
 
+    pub fn is_parameter(&self, local: &Local<'a>) -> bool {
+        (local.index as usize) < self.module.builder.arguments(self.block).len()
+    }
+
     fn slot(&self, local: &Local<'a>) -> Option<Slot> {
         self.locals.get(local.index as usize).copied().flatten()
     }

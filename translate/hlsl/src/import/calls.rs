@@ -183,6 +183,14 @@ impl<'a> Emitter<'_, '_, 'a> {
                 }
             }
         }
+        if let (Intrinsic::DispatchMesh, [.., payload]) = (intrinsic, arguments)
+            && matches!(payload.value.local(), Some(local) if !self.is_parameter(local))
+        {
+            self.module.unit.error(
+                payload.value.point,
+                "the payload of 'DispatchMesh' must be groupshared",
+            );
+        }
         let op = intrinsic.build(self.at(node), &operands, &results);
         for (position, copy) in (returned..).zip(copies) {
             let value = self.builder().results(op)[position];

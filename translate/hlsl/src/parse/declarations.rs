@@ -145,8 +145,15 @@ impl<'a> Parser<'a, '_> {
         self.require(Version::Hlsl2021, "templates");
         let point = self.cursor.advance().point;
         if !self.cursor.eat(TokenKind::Less) {
-            // An explicit instantiation asks for nothing that a use would not.
-            return nested(self, Self::declaration).map(|_| Declaration::Empty);
+            return Ok(match nested(self, Self::declaration)? {
+                Declaration::Variables(Variables {
+                    ty,
+                    declarators: [],
+                    ..
+                }) => Declaration::Instantiation(ty),
+                // A function is instantiated where it is called.
+                _ => Declaration::Empty,
+            });
         }
         let (parameters, declaration) = self.scoped(|parser| {
             let parameters = if parser.cursor.at(TokenKind::Greater) {
