@@ -139,6 +139,8 @@ pub struct VulkanOptions {
     pub sources: Vec<SourceText>,
     /// `-fspv-debug=line`.
     pub lines: bool,
+    /// `-fspv-debug=vulkan`: lines, functions and variables as `NonSemantic.Shader.DebugInfo.100`.
+    pub shader_debug_info: bool,
     /// `-fspv-debug=tool`: what to record of the compiler and its flags.
     pub processes: Vec<String>,
 }

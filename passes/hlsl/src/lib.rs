@@ -38,7 +38,7 @@ pub static PASSES: &[&PassInfo] = &[
     &CONVERT_HLSL_TO_SPIRV,
     &SPECIALIZE_CALLS,
     &UPGRADE_MEMORY_MODEL,
-    &EMIT_LINES,
+    &EMIT_DEBUG_INFO,
 ];
 
 /// The pipelines of this crate.
@@ -51,7 +51,7 @@ pub static PIPELINES: &[&NamedPipeline] = &[
     &NamedPipeline {
         name: "finish-hlsl",
         doc: "What HLSL's flags ask for once the code is final. It runs after `spirv-legalize`.",
-        text: "hlsl-upgrade-memory-model, hlsl-emit-lines",
+        text: "hlsl-upgrade-memory-model, hlsl-emit-debug-info",
     },
 ];
 
@@ -80,10 +80,10 @@ pub static UPGRADE_MEMORY_MODEL: PassInfo = PassInfo {
     run: |context, root| memory_model::run(context.ir, root),
 };
 
-/// `hlsl-emit-lines`.
-pub static EMIT_LINES: PassInfo = PassInfo {
-    name: "hlsl-emit-lines",
-    doc: "Turns the locations of instructions into `OpLine`, if `-Zi` or `-fspv-debug=line` asked for that.",
+/// `hlsl-emit-debug-info`.
+pub static EMIT_DEBUG_INFO: PassInfo = PassInfo {
+    name: "hlsl-emit-debug-info",
+    doc: "Turns the locations of instructions into debug instructions, if `-Zi` or `-fspv-debug` asked for that.",
     options: &[],
-    run: |context, root| debug::emit_lines(context.ir, root),
+    run: |context, root| debug::emit(context.ir, root),
 };

@@ -41,13 +41,14 @@ struct Flags {
     debug_categories: Vec<Debug>,
 }
 
-/// What to record for debuggers. `Source` implies `File`, and `Line` both.
+/// What to record for debuggers. `Source` implies `File`, and so on.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 enum Debug {
     Tool,
     File,
     Source,
-    Line,
+ Line,
+ Vulkan,
 }
 
 const DEBUG_CATEGORIES: &[(&str, Debug)] = &[
@@ -57,8 +58,7 @@ const DEBUG_CATEGORIES: &[(&str, Debug)] = &[
     ("tool", Debug::Tool),
     ("rich", Debug::Line),
     ("rich-with-source", Debug::Line),
-    ("vulkan", Debug::Line),
-    ("vulkan-with-source", Debug::Line),
+    ("vulkan", Debug::Vulkan), ("vulkan-with-source", Debug::Vulkan),
 ];
 
 const LANGUAGE: &[Flag<Flags>] = &[
@@ -483,6 +483,7 @@ impl Flags {
         self.options.embed_file_names = at_least(Debug::File);
         self.options.embed_sources = at_least(Debug::Source);
         self.options.vulkan.lines = at_least(Debug::Line);
+ self.options.vulkan.shader_debug_info = at_least(Debug::Vulkan);
         self.options.keep_variables |= at_least(Debug::Line) && *optimization == Optimization::Off;
         if self.debug_categories.contains(&Debug::Tool) {
             self.options
