@@ -16,7 +16,7 @@ use shale_spirv::ops::{AddressOf, Func, Module};
 use shale_spirv::types::{self, OtherType, StructType};
 use shale_spirv::{Item, Items, Opcode, memory, opcode};
 
-use crate::{copies, flow, private_to_local, run_all};
+use crate::{choices, copies, flow, private_to_local, run_all};
 
 pub static PASS: PassInfo = PassInfo {
     name: "spirv-legalize-resources",
@@ -199,7 +199,8 @@ fn legalize(context: &mut PassContext, module: Op) -> Result<()> {
                     function,
                 )?;
             }
-            if context.rewrites() == before {
+            let is_resource = &mut |ir: &Ir, ty| inspector.holds(ir, ty) != Holds::Data;
+            if context.rewrites() == before && !choices::distribute(context.ir, function, is_resource)? {
                 break;
             }
         }
