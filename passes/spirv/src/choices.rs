@@ -11,25 +11,51 @@ const COPY_LIMIT: usize = 100_000;
 
 /// Copies each use of a selected resource in `function` for both sides. `is_resource` says whether a
 /// type is or holds one. Returns whether there was any such use.
-pub fn distribute(ir: &mut Ir, function: Op, is_resource: &mut dyn FnMut(&Ir, Type) -> bool) -> Result<bool> {
+pub fn distribute(
+    ir: &mut Ir,
+    function: Op,
+    is_resource: &mut dyn FnMut(&Ir, Type) -> bool,
+) -> Result<bool> {
     let (mut pending, mut copies): (Vec<Op>, usize) = (ir.walk(function).collect(), 0);
     while let Some(user) = pending.pop() {
-        let is_plain = !ir.is_erased(user) && !ir.is::<Select>(user) && !ir.has(user, Traits::TERMINATOR | Traits::CALL);
+        let is_plain = !ir.is_erased(user)
+            && !ir.is::<Select>(user)
+            && !ir.has(user, Traits::TERMINATOR | Traits::CALL);
         // What a store writes is not used by it.
-        let used = ir.operands(user).iter().take(if ir.is::<Store>(user) { 1 } else { usize::MAX });
+        let used = ir
+            .operands(user)
+            .iter()
+            .take(if ir.is::<Store>(user) { 1 } else { usize::MAX });
         let mut choices = used.filter_map(|&operand| ir.defining_op::<Select>(operand));
-        let Some(choice) = choices.find(|choice| is_plain && is_resource(ir, ir.type_of(choice.result))) else { continue };
+        let Some(choice) =
+            choices.find(|choice| is_plain && is_resource(ir, ir.type_of(choice.result)))
+        else {
+            continue;
+        };
         copies += 2;
         if copies > COPY_LIMIT {
             return Err(ir.error(user, format!("choosing these resources at run time goes past the limit of {COPY_LIMIT} copies")));
         }
         let sides = [choice.true_value, choice.false_value].map(|side| {
             let copy = ir.clone_op(user);
-            let operands: Vec<_> = ir.operands(user).iter().map(|&operand| if operand == choice.result { side } else { operand }).collect();
+            let operands: Vec<_> = ir
+                .operands(user)
+                .iter()
+                .map(|&operand| {
+                    if operand == choice.result {
+                        side
+                    } else {
+                        operand
+                    }
+                })
+                .collect();
             ir.set_operands(copy, &operands);
             copy
         });
-        match ir.result(user).filter(|&result| is_resource(ir, ir.type_of(result))) {
+        match ir
+            .result(user)
+            .filter(|&result| is_resource(ir, ir.type_of(result)))
+        {
             Some(result) => {
                 pending.extend(ir.users(result));
                 select_again(ir, user, &choice, sides);
@@ -43,10 +69,19 @@ pub fn distribute(ir: &mut Ir, function: Op, is_resource: &mut dyn FnMut(&Ir, Ty
 
 /// Replaces `user`, which gives a resource too, by a choice between what its two copies give.
 fn select_again(ir: &mut Ir, user: Op, choice: &View<Select>, sides: [Op; 2]) {
-    sides.into_iter().for_each(|side| ir.move_op(side, InsertionPoint::Before(user)));
+    sides
+        .into_iter()
+        .for_each(|side| ir.move_op(side, InsertionPoint::Before(user)));
     let [if_true, if_false] = sides.map(|side| ir.results(side)[0]);
     let ty = ir.type_of(if_true);
-    let result = Select::build(&mut Builder::before(ir, user), choice.condition, if_true, if_false, ty).result;
+    let result = Select::build(
+        &mut Builder::before(ir, user),
+        choice.condition,
+        if_true,
+        if_false,
+        ty,
+    )
+    .result;
     ir.replace_op(user, &[result]);
 }
 
@@ -59,10 +94,19 @@ fn branch(ir: &mut Ir, user: Op, choice: &View<Select>, sides: [Op; 2]) {
         let block = builder.add_block_after(header);
         builder.move_op(side, InsertionPoint::End(block));
         let results = builder.results(side).to_vec();
-        Branch::build(&mut builder.at(InsertionPoint::End(block)), (merge, &results));
+        Branch::build(
+            &mut builder.at(InsertionPoint::End(block)),
+            (merge, &results),
+        );
         block
     });
     builder.go_to_end(header);
-    BranchConditional::build(builder, choice.condition, None, (if_true, &[]), (if_false, &[]));
+    BranchConditional::build(
+        builder,
+        choice.condition,
+        None,
+        (if_true, &[]),
+        (if_false, &[]),
+    );
     ir.replace_op(user, &selection.results);
 }

@@ -200,7 +200,9 @@ fn legalize(context: &mut PassContext, module: Op) -> Result<()> {
                 )?;
             }
             let is_resource = &mut |ir: &Ir, ty| inspector.holds(ir, ty) != Holds::Data;
-            if context.rewrites() == before && !choices::distribute(context.ir, function, is_resource)? {
+            if context.rewrites() == before
+                && !choices::distribute(context.ir, function, is_resource)?
+            {
                 break;
             }
         }

@@ -47,8 +47,8 @@ enum Debug {
     Tool,
     File,
     Source,
- Line,
- Vulkan,
+    Line,
+    Vulkan,
 }
 
 const DEBUG_CATEGORIES: &[(&str, Debug)] = &[
@@ -58,7 +58,8 @@ const DEBUG_CATEGORIES: &[(&str, Debug)] = &[
     ("tool", Debug::Tool),
     ("rich", Debug::Line),
     ("rich-with-source", Debug::Line),
-    ("vulkan", Debug::Vulkan), ("vulkan-with-source", Debug::Vulkan),
+    ("vulkan", Debug::Vulkan),
+    ("vulkan-with-source", Debug::Vulkan),
 ];
 
 const LANGUAGE: &[Flag<Flags>] = &[
@@ -483,7 +484,7 @@ impl Flags {
         self.options.embed_file_names = at_least(Debug::File);
         self.options.embed_sources = at_least(Debug::Source);
         self.options.vulkan.lines = at_least(Debug::Line);
- self.options.vulkan.shader_debug_info = at_least(Debug::Vulkan);
+        self.options.vulkan.shader_debug_info = at_least(Debug::Vulkan);
         self.options.keep_variables |= at_least(Debug::Line) && *optimization == Optimization::Off;
         if self.debug_categories.contains(&Debug::Tool) {
             self.options

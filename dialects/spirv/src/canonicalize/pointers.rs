@@ -52,9 +52,11 @@ fn copy_of_variable(copy: View<CopyMemory>, rewriter: &mut Rewriter) -> Option<(
 fn store_of_undefined(store: View<Store>, rewriter: &mut Rewriter) -> Option<()> {
     let storage = types::storage_class(rewriter, rewriter.type_of(store.pointer))
         .filter(|_| is_undefined(rewriter, store.value))?;
-    let is_own = matches!(
-        storage,
-        StorageClass::Function | StorageClass::Private | StorageClass::Output
-    );
+    // Like spirv-opt, this leaves an array output written, so reflection finds it in use under both.
+    let is_array = rewriter
+        .type_of(store.value)
+        .is::<types::ArrayType>(rewriter);
+    let is_own = matches!(storage, StorageClass::Function | StorageClass::Private)
+        || storage == StorageClass::Output && !is_array;
     (is_own && !memory::is_volatile(rewriter, store.op)).then(|| rewriter.erase(store))
 }

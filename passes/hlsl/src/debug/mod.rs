@@ -53,7 +53,7 @@ pub fn describe_source(cx: &mut Context) {
         build::directive(builder, Opcode::ModuleProcessed, &[text]);
     }
     WANTS_LINES.set(builder, module, options.lines);
- WANTS_SHADER_INFO.set(builder, module, options.shader_debug_info);
+    WANTS_SHADER_INFO.set(builder, module, options.shader_debug_info);
 }
 
 fn chunks(mut text: &str) -> impl Iterator<Item = &str> {
@@ -68,22 +68,38 @@ fn chunks(mut text: &str) -> impl Iterator<Item = &str> {
 /// optimizer, which keeps the ops' locations and so need not step around debug instructions.
 pub fn emit(ir: &mut Ir, root: Op) -> Result<()> {
     let module = ops::Module::find(ir, root)?;
-    let (lines, shader_info) = (WANTS_LINES.is_on(ir, module.op), WANTS_SHADER_INFO.is_on(ir, module.op));
+    let (lines, shader_info) = (
+        WANTS_LINES.is_on(ir, module.op),
+        WANTS_SHADER_INFO.is_on(ir, module.op),
+    );
     WANTS_LINES.remove(ir, module.op);
     WANTS_SHADER_INFO.remove(ir, module.op);
     if shader_info {
         shader_info::emit(ir, module);
     } else if lines {
         for function in ir.functions(module.op) {
-            line_starts(ir, function).into_iter().for_each(|(op, _)| mark_line(ir, op));
+            line_starts(ir, function)
+                .into_iter()
+                .for_each(|(op, _)| mark_line(ir, op));
         }
     }
     Ok(())
 }
 
 fn mark_line(ir: &mut Ir, op: Op) {
-    let Location { file: Some(file), line, column } = ir.location(op) else { return };
-    let arguments = [Argument::Id(ir.intern(StringAttr(file))), Argument::Word(line), Argument::Word(column)];
+    let Location {
+        file: Some(file),
+        line,
+        column,
+    } = ir.location(op)
+    else {
+        return;
+    };
+    let arguments = [
+        Argument::Id(ir.intern(StringAttr(file))),
+        Argument::Word(line),
+        Argument::Word(column),
+    ];
     build::directive(&mut Builder::before(ir, op), Opcode::Line, &arguments);
 }
 
@@ -91,7 +107,12 @@ fn mark_line(ir: &mut Ir, op: Op) {
 /// start a block. A line ends with its block.
 fn line_starts(ir: &Ir, function: Op) -> Vec<(Op, bool)> {
     let is_instruction = |&op: &Op| {
-        let is_declared = |opcode| matches!(opcode, Opcode::Variable | Opcode::Undef | Opcode::Constant | Opcode::Function);
+        let is_declared = |opcode| {
+            matches!(
+                opcode,
+                Opcode::Variable | Opcode::Undef | Opcode::Constant | Opcode::Function
+            )
+        };
         opcode(ir, op).is_some_and(|opcode| !is_declared(opcode)) && ir.location(op).file.is_some()
     };
     let (mut starts, mut last) = (Vec::new(), (None, None, 0));

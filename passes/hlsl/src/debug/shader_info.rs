@@ -5,7 +5,9 @@
 
 use rustc_hash::FxHashMap;
 use shale_ir::builtin::{FloatType, FunctionType, IntegerType, StringAttr, SymbolRef, TypeAttr};
-use shale_ir::{Attribute, Builder, InsertionPoint, Ir, Location, Name, Op, SymbolTable, Type, Value, View};
+use shale_ir::{
+    Attribute, Builder, InsertionPoint, Ir, Location, Name, Op, SymbolTable, Type, Value, View,
+};
 use shale_spirv::grammar::{Enumeration, SourceLanguage, Version};
 use shale_spirv::ops::{Declare, EntryPoint, Func, GlobalVariable, Module, ReferenceOf, Variable};
 use shale_spirv::{Argument, Arguments, Opcode, build, decorations, opcode, types};
@@ -38,7 +40,9 @@ use Operand::{Id, Number, Text};
 pub fn emit(ir: &mut Ir, module: View<Module>) {
     let ops: Vec<Op> = ir.children(module.op).collect();
     let functions: Vec<View<Func>> = ops.iter().filter_map(|&op| ir.get(op)).collect();
-    let Some(first) = functions.first() else { return };
+    let Some(first) = functions.first() else {
+        return;
+    };
     let mut writer = Writer {
         symbols: SymbolTable::new(ir, module.op),
         builder: Builder::before(ir, first.op),
@@ -46,19 +50,36 @@ pub fn emit(ir: &mut Ir, module: View<Module>) {
         types: FxHashMap::default(),
         unit: Attribute::UNIT,
     };
-    let main = writer.describe_sources(&ops).unwrap_or_else(|| writer.source(writer.builder.location.file));
+    let main = writer
+        .describe_sources(&ops)
+        .unwrap_or_else(|| writer.source(writer.builder.location.file));
     let language = Number(SourceLanguage::HLSL.word());
-    writer.unit = writer.declare(Opcode::DebugCompilationUnit, &[Number(1), Number(DWARF_VERSION), Id(main), language]);
+    writer.unit = writer.declare(
+        Opcode::DebugCompilationUnit,
+        &[Number(1), Number(DWARF_VERSION), Id(main), language],
+    );
     ops.iter().for_each(|&op| writer.describe_global(op));
     for function in &functions {
         let described = writer.describe_function(function);
-        let is_entry = |&op: &Op| writer.builder.get::<EntryPoint>(op).is_some_and(|entry| entry.function.0 == function.sym_name);
+        let is_entry = |&op: &Op| {
+            writer
+                .builder
+                .get::<EntryPoint>(op)
+                .is_some_and(|entry| entry.function.0 == function.sym_name)
+        };
         if ops.iter().any(is_entry) {
-            writer.declare(Opcode::DebugEntryPoint, &[Id(described), Id(writer.unit), Text("shale"), Text("")]);
+            writer.declare(
+                Opcode::DebugEntryPoint,
+                &[Id(described), Id(writer.unit), Text("shale"), Text("")],
+            );
         }
     }
     let extension = ir.name("SPV_KHR_non_semantic_info");
-    if let Some(mut vce) = module.fields.vce_triple.filter(|vce| vce.version < Version::new(1, 6) && !vce.extensions.contains(&extension)) {
+    if let Some(mut vce) = module
+        .fields
+        .vce_triple
+        .filter(|vce| vce.version < Version::new(1, 6) && !vce.extensions.contains(&extension))
+    {
         vce.extensions.push(extension);
         Module::set_vce_triple(ir, module.op, Some(vce));
     }
@@ -88,7 +109,10 @@ impl Writer<'_> {
         let arguments: Arguments = operands.iter().map(argument).collect();
         let wanted = format!("spirv_id_{}", builder.op_count());
         let symbol = self.symbols.unused_name(builder, &wanted);
-        self.symbols.insert(symbol, Declare::build(builder, symbol, opcode, arguments, Type::NONE).op);
+        self.symbols.insert(
+            symbol,
+            Declare::build(builder, symbol, opcode, arguments, Type::NONE).op,
+        );
         builder.intern(SymbolRef(symbol))
     }
 
@@ -97,17 +121,28 @@ impl Writer<'_> {
         let mut files: Vec<(Name, String)> = Vec::new();
         for &op in ops {
             let ir = &mut *self.builder;
-            let code = opcode(ir, op).filter(|code| matches!(code, Opcode::Source | Opcode::SourceContinued));
-            let Some(arguments) = code.and_then(|_| ir.slots(op)[0]?.get::<Arguments>(ir)) else { continue };
-            files.extend(arguments.iter().filter_map(|argument| Some((argument.id()?.get::<StringAttr>(ir)?.0, String::new()))));
-            if let Some((file, text)) = files.last_mut().zip(arguments.last().and_then(|last| last.text())) {
+            let code = opcode(ir, op)
+                .filter(|code| matches!(code, Opcode::Source | Opcode::SourceContinued));
+            let Some(arguments) = code.and_then(|_| ir.slots(op)[0]?.get::<Arguments>(ir)) else {
+                continue;
+            };
+            files.extend(arguments.iter().filter_map(|argument| {
+                Some((argument.id()?.get::<StringAttr>(ir)?.0, String::new()))
+            }));
+            if let Some((file, text)) = files
+                .last_mut()
+                .zip(arguments.last().and_then(|last| last.text()))
+            {
                 file.1 += ir.text(text);
                 ir.erase(op);
             }
         }
         for (file, text) in &files {
             let mut chunks = chunks(text).map(Text);
-            let operands: Vec<_> = [Operand::Name(*file)].into_iter().chain(chunks.next()).collect();
+            let operands: Vec<_> = [Operand::Name(*file)]
+                .into_iter()
+                .chain(chunks.next())
+                .collect();
             let source = self.declare(Opcode::DebugSource, &operands);
             chunks.for_each(|chunk| _ = self.declare(Opcode::DebugSourceContinued, &[chunk]));
             self.sources.insert(Some(*file), source);
@@ -124,8 +159,19 @@ impl Writer<'_> {
     }
 
     /// The name, the type and the place that start the description of a variable or a function.
-    fn heading(&mut self, name: Operand<'static>, ty: Attribute, location: Location) -> Vec<Operand<'static>> {
-        vec![name, Id(ty), Id(self.source(location.file)), Number(location.line), Number(location.column)]
+    fn heading(
+        &mut self,
+        name: Operand<'static>,
+        ty: Attribute,
+        location: Location,
+    ) -> Vec<Operand<'static>> {
+        vec![
+            name,
+            Id(ty),
+            Id(self.source(location.file)),
+            Number(location.line),
+            Number(location.column),
+        ]
     }
 
     fn ty(&mut self, ty: Type) -> Attribute {
@@ -140,18 +186,29 @@ impl Writer<'_> {
         let ir = &*self.builder;
         if let Some((name, encoding)) = basic_type(ir, ty) {
             let bits = Number(size_in_bits(ir, ty));
-            return self.declare(Opcode::DebugTypeBasic, &[Text(&name), bits, Number(encoding), Number(0)]);
+            return self.declare(
+                Opcode::DebugTypeBasic,
+                &[Text(&name), bits, Number(encoding), Number(0)],
+            );
         }
         if ty.is::<types::StructType>(ir) {
             return self.describe_struct(ty);
         }
-        let (count, is_vector, is_matrix) = (types::part_count(ir, ty), ty.vector_length(ir).is_some(), ty.is::<types::MatrixType>(ir));
+        let (count, is_vector, is_matrix) = (
+            types::part_count(ir, ty),
+            ty.vector_length(ir).is_some(),
+            ty.is::<types::MatrixType>(ir),
+        );
         let Some(element) = types::element(ir, ty) else {
             // The instruction set marks a type that has no members with an `@`.
             let name = format!("@{}", ty.info(ir).name);
             return self.composite(Text(&name), 0, &[]);
         };
-        let operands = [Id(self.ty(element)), Number(count.unwrap_or(0)), Id(Attribute::TRUE)];
+        let operands = [
+            Id(self.ty(element)),
+            Number(count.unwrap_or(0)),
+            Id(Attribute::TRUE),
+        ];
         match () {
             () if is_matrix => self.declare(Opcode::DebugTypeMatrix, &operands),
             () if is_vector => self.declare(Opcode::DebugTypeVector, &operands[..2]),
@@ -160,83 +217,196 @@ impl Writer<'_> {
     }
 
     fn describe_struct(&mut self, ty: Type) -> Attribute {
-        let structure = ty.get::<types::StructType>(&self.builder).cloned().unwrap_or_default();
+        let structure = ty
+            .get::<types::StructType>(&self.builder)
+            .cloned()
+            .unwrap_or_default();
         let (mut members, mut end) = (Vec::new(), 0_u32);
         for member in &structure.members {
-            let (size, offset) = (size_in_bits(&self.builder, member.ty), member.offset.map_or(end, |bytes| bytes.saturating_mul(8)));
+            let (size, offset) = (
+                size_in_bits(&self.builder, member.ty),
+                member.offset.map_or(end, |bytes| bytes.saturating_mul(8)),
+            );
             let ty = self.ty(member.ty);
-            let heading = self.heading(member.name.map_or(Text(""), Operand::Name), ty, self.builder.location);
-            members.push(Id(self.declare(Opcode::DebugTypeMember, &[&heading[..], &[Number(offset), Number(size), Number(PUBLIC)]].concat())));
+            let heading = self.heading(
+                member.name.map_or(Text(""), Operand::Name),
+                ty,
+                self.builder.location,
+            );
+            members.push(Id(self.declare(
+                Opcode::DebugTypeMember,
+                &[
+                    &heading[..],
+                    &[Number(offset), Number(size), Number(PUBLIC)],
+                ]
+                .concat(),
+            )));
             end = end.max(offset.saturating_add(size));
         }
-        self.composite(structure.name.map_or(Text(""), Operand::Name), end, &members)
+        self.composite(
+            structure.name.map_or(Text(""), Operand::Name),
+            end,
+            &members,
+        )
     }
 
     fn composite(&mut self, name: Operand, size: u32, members: &[Operand]) -> Attribute {
         let Location { file, line, column } = self.builder.location;
-        let place = [Id(self.source(file)), Number(line), Number(column), Id(self.unit)];
-        let operands = [&[name, Number(STRUCTURE)], &place[..], &[name, Number(size), Number(PUBLIC)], members].concat();
+        let place = [
+            Id(self.source(file)),
+            Number(line),
+            Number(column),
+            Id(self.unit),
+        ];
+        let operands = [
+            &[name, Number(STRUCTURE)],
+            &place[..],
+            &[name, Number(size), Number(PUBLIC)],
+            members,
+        ]
+        .concat();
         self.declare(Opcode::DebugTypeComposite, &operands)
     }
 
     /// The start of the description of the variable `op`, whose address is a `pointer`, if it has a name.
     fn variable(&mut self, op: Op, pointer: Type) -> Option<Vec<Operand<'static>>> {
-        let (name, pointee) = (decorations::debug_name(&self.builder, op)?, types::pointee(&self.builder, pointer)?);
+        let (name, pointee) = (
+            decorations::debug_name(&self.builder, op)?,
+            types::pointee(&self.builder, pointer)?,
+        );
         self.builder.location = self.builder.location(op);
         let ty = self.ty(pointee);
         Some(self.heading(Operand::Name(name), ty, self.builder.location))
     }
 
     fn describe_global(&mut self, op: Op) {
-        let Some(global) = self.builder.get::<GlobalVariable>(op) else { return };
-        let Some(mut operands) = self.variable(op, global.ty) else { return };
-        operands.extend([Id(self.unit), operands[0], Id(self.builder.intern(SymbolRef(global.sym_name))), Number(DEFINITION)]);
+        let Some(global) = self.builder.get::<GlobalVariable>(op) else {
+            return;
+        };
+        let Some(mut operands) = self.variable(op, global.ty) else {
+            return;
+        };
+        operands.extend([
+            Id(self.unit),
+            operands[0],
+            Id(self.builder.intern(SymbolRef(global.sym_name))),
+            Number(DEFINITION),
+        ]);
         self.declare(Opcode::DebugGlobalVariable, &operands);
     }
 
     fn describe_function(&mut self, function: &View<Func>) -> Attribute {
         let location = self.builder.location(function.op);
-        let (starts, signature) = (line_starts(&self.builder, function.op), function.function_type.get::<FunctionType>(&self.builder).cloned());
+        let (starts, signature) = (
+            line_starts(&self.builder, function.op),
+            function
+                .function_type
+                .get::<FunctionType>(&self.builder)
+                .cloned(),
+        );
         let result = function.result_type(&self.builder).map(|ty| self.ty(ty));
-        let mut operands = vec![Number(PUBLIC), Id(result.unwrap_or_else(|| self.builder.intern(TypeAttr(Type::NONE))))];
+        let mut operands = vec![
+            Number(PUBLIC),
+            Id(result.unwrap_or_else(|| self.builder.intern(TypeAttr(Type::NONE)))),
+        ];
         for ty in signature.into_iter().flat_map(|signature| signature.inputs) {
             operands.push(Id(self.ty(types::pointee(&self.builder, ty).unwrap_or(ty))));
         }
         let ty = self.declare(Opcode::DebugTypeFunction, &operands);
-        let name = Operand::Name(decorations::debug_name(&self.builder, function.op).unwrap_or(function.sym_name));
+        let name = Operand::Name(
+            decorations::debug_name(&self.builder, function.op).unwrap_or(function.sym_name),
+        );
         let mut operands = self.heading(name, ty, location);
-        operands.extend([Id(self.unit), Text(""), Number(PUBLIC), Number(location.line)]);
+        operands.extend([
+            Id(self.unit),
+            Text(""),
+            Number(PUBLIC),
+            Number(location.line),
+        ]);
         let scope = self.declare(Opcode::DebugFunction, &operands);
 
-        let Some(entry) = self.builder.body(function.op) else { return scope };
-        let variables: Vec<View<Variable>> = self.builder.walk(function.op).filter_map(|op| self.builder.get(op)).collect();
-        variables.iter().for_each(|variable| self.describe_local(variable, scope));
-        let (start, itself) = (InsertionPoint::start(&self.builder, entry), self.builder.intern(SymbolRef(function.sym_name)));
+        let Some(entry) = self.builder.body(function.op) else {
+            return scope;
+        };
+        let variables: Vec<View<Variable>> = self
+            .builder
+            .walk(function.op)
+            .filter_map(|op| self.builder.get(op))
+            .collect();
+        variables
+            .iter()
+            .for_each(|variable| self.describe_local(variable, scope));
+        let (start, itself) = (
+            InsertionPoint::start(&self.builder, entry),
+            self.builder.intern(SymbolRef(function.sym_name)),
+        );
         self.instruction(start, Opcode::DebugScope, &[Id(scope)], None);
-        self.instruction(start, Opcode::DebugFunctionDefinition, &[Id(scope), Id(itself)], None);
+        self.instruction(
+            start,
+            Opcode::DebugFunctionDefinition,
+            &[Id(scope), Id(itself)],
+            None,
+        );
         for (op, is_new_block) in starts {
             let Location { file, line, column } = self.builder.location(op);
             if is_new_block {
-                self.instruction(InsertionPoint::Before(op), Opcode::DebugScope, &[Id(scope)], None);
+                self.instruction(
+                    InsertionPoint::Before(op),
+                    Opcode::DebugScope,
+                    &[Id(scope)],
+                    None,
+                );
             }
-            let operands = [Id(self.source(file)), Number(line), Number(line), Number(column), Number(column)];
-            self.instruction(InsertionPoint::Before(op), Opcode::DebugLine, &operands, None);
+            let operands = [
+                Id(self.source(file)),
+                Number(line),
+                Number(line),
+                Number(column),
+                Number(column),
+            ];
+            self.instruction(
+                InsertionPoint::Before(op),
+                Opcode::DebugLine,
+                &operands,
+                None,
+            );
         }
         scope
     }
 
     fn describe_local(&mut self, variable: &View<Variable>, scope: Attribute) {
-        let Some(mut operands) = self.variable(variable.op, self.builder.type_of(variable.result)) else { return };
+        let Some(mut operands) = self.variable(variable.op, self.builder.type_of(variable.result))
+        else {
+            return;
+        };
         operands.extend([Id(scope), Number(LOCAL)]);
-        let operands = [self.declare(Opcode::DebugLocalVariable, &operands), self.declare(Opcode::DebugExpression, &[])].map(Id);
-        self.instruction(InsertionPoint::after(&self.builder, variable.op), Opcode::DebugDeclare, &operands, Some(variable.result));
+        let operands = [
+            self.declare(Opcode::DebugLocalVariable, &operands),
+            self.declare(Opcode::DebugExpression, &[]),
+        ]
+        .map(Id);
+        self.instruction(
+            InsertionPoint::after(&self.builder, variable.op),
+            Opcode::DebugDeclare,
+            &operands,
+            Some(variable.result),
+        );
     }
 
     /// An instruction inside a function, which takes `variable` after its first operand.
-    fn instruction(&mut self, point: InsertionPoint, opcode: Opcode, operands: &[Operand], variable: Option<Value>) {
+    fn instruction(
+        &mut self,
+        point: InsertionPoint,
+        opcode: Opcode,
+        operands: &[Operand],
+        variable: Option<Value>,
+    ) {
         let builder = &mut self.builder.at(point);
         let value = |&operand| match operand {
-            Id(id) => id.get(builder).copied().map(|symbol| ReferenceOf::build(builder, symbol, Type::NONE).result),
+            Id(id) => id
+                .get(builder)
+                .copied()
+                .map(|symbol| ReferenceOf::build(builder, symbol, Type::NONE).result),
             Number(number) => Some(build::index(builder, number)),
             _ => None,
         };
@@ -248,11 +418,19 @@ impl Writer<'_> {
 
 /// The name and the encoding of `ty`, if it is a scalar.
 fn basic_type(ir: &Ir, ty: Type) -> Option<(String, u32)> {
-    let sized = |stem: &str, bits| if bits == 32 { stem.to_owned() } else { format!("{stem}{bits}_t") };
+    let sized = |stem: &str, bits| {
+        if bits == 32 {
+            stem.to_owned()
+        } else {
+            format!("{stem}{bits}_t")
+        }
+    };
     match (ty.get::<FloatType>(ir), ty.get::<IntegerType>(ir)) {
         _ if ty == Type::I1 => Some(("bool".to_owned(), BOOLEAN)),
         (Some(float), _) => Some((sized("float", float.width()), FLOAT)),
-        (_, Some(integer)) if types::is_signed(ir, ty) => Some((sized("int", integer.width), SIGNED)),
+        (_, Some(integer)) if types::is_signed(ir, ty) => {
+            Some((sized("int", integer.width), SIGNED))
+        }
         (_, integer) => integer.map(|integer| (sized("uint", integer.width), UNSIGNED)),
     }
 }
@@ -260,10 +438,24 @@ fn basic_type(ir: &Ir, ty: Type) -> Option<(String, u32)> {
 /// The size of `ty`: by its strides and offsets if it has them, and else packed.
 fn size_in_bits(ir: &Ir, ty: Type) -> u32 {
     if let Some(structure) = ty.get::<types::StructType>(ir) {
-        let end = |end: u32, member: &types::Member| member.offset.map_or(end, |bytes| bytes.saturating_mul(8)).saturating_add(size_in_bits(ir, member.ty));
+        let end = |end: u32, member: &types::Member| {
+            member
+                .offset
+                .map_or(end, |bytes| bytes.saturating_mul(8))
+                .saturating_add(size_in_bits(ir, member.ty))
+        };
         return structure.members.iter().fold(0, end);
     }
-    let Some(element) = types::element(ir, ty) else { return if ty == Type::I1 { 32 } else { ty.bit_width(ir).unwrap_or(0) } };
-    let step = types::stride(ir, ty).map_or_else(|| size_in_bits(ir, element), |bytes| bytes.saturating_mul(8));
+    let Some(element) = types::element(ir, ty) else {
+        return if ty == Type::I1 {
+            32
+        } else {
+            ty.bit_width(ir).unwrap_or(0)
+        };
+    };
+    let step = types::stride(ir, ty).map_or_else(
+        || size_in_bits(ir, element),
+        |bytes| bytes.saturating_mul(8),
+    );
     step.saturating_mul(types::part_count(ir, ty).unwrap_or(0))
 }

@@ -51,7 +51,10 @@ pub fn load(cx: &mut Context, place: &Place) -> Result<Value> {
             );
             parts::read_bits(cx, value, holder.scalar, *bits, field.scalar)
         }
-        Kind::Part { whole, index: Index::Dynamic(index) } if is_chosen(cx, whole) => load_chosen(cx, whole, *index)?,
+        Kind::Part {
+            whole,
+            index: Index::Dynamic(index),
+        } if is_chosen(cx, whole) => load_chosen(cx, whole, *index)?,
         Kind::Part { whole, index } => {
             let whole = load(cx, whole)?;
             parts::read(cx, whole, *index)
@@ -83,21 +86,35 @@ const MOST_CHOICES: u32 = 1024;
 
 /// Whether `array` holds handles that are not the elements of one descriptor array.
 pub(super) fn is_chosen(cx: &Context, array: &Place) -> bool {
-    let is_pointer = |ty: Type| ty.get::<ResourceType>(cx).is_some_and(|object| object.is_buffer() || object.kind == ResourceKind::RayQuery);
-    let is_short = array.ty.get::<ArrayType>(cx).is_some_and(|array| matches!(array.length, Some(1..=MOST_CHOICES)));
+    let is_pointer = |ty: Type| {
+        ty.get::<ResourceType>(cx)
+            .is_some_and(|object| object.is_buffer() || object.kind == ResourceKind::RayQuery)
+    };
+    let is_short = array
+        .ty
+        .get::<ArrayType>(cx)
+        .is_some_and(|array| matches!(array.length, Some(1..=MOST_CHOICES)));
     let mut outermost = array;
     while let Kind::Part { whole, .. } = &outermost.kind {
         outermost = whole;
     }
-    is_short && (matches!(outermost.kind, Kind::Group(_)) && !types::is_plain_data(cx, array.ty) || types::contains(cx, array.ty, &is_pointer))
+    is_short
+        && (matches!(outermost.kind, Kind::Group(_)) && !types::is_plain_data(cx, array.ty)
+            || types::contains(cx, array.ty, &is_pointer))
 }
 
 fn load_chosen(cx: &mut Context, array: &Place, index: Value) -> Result<Value> {
     let whole = load(cx, array)?;
     let count = spirv::part_count(cx, cx.type_of(whole)).unwrap_or(1);
-    let elements: Values = (0..count).map(|position| cx.extract(whole, position)).collect();
+    let elements: Values = (0..count)
+        .map(|position| cx.extract(whole, position))
+        .collect();
     let width = cx.type_of(index).bit_width(cx).unwrap_or(32);
-    let index = if width == 32 { index } else { cx.emit(Opcode::UConvert, Type::I32, &[index]) };
+    let index = if width == 32 {
+        index
+    } else {
+        cx.emit(Opcode::UConvert, Type::I32, &[index])
+    };
     Ok(parts::choose(cx, &elements, 0, index))
 }
 

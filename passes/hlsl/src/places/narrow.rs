@@ -98,8 +98,16 @@ pub fn index(cx: &mut Context, base: Place, index: Index, ty: Type) -> Result<Pl
             kind: Kind::Value(descriptors::element_of_unsized(cx, array, index, ty)?),
         });
     }
-    if matches!((&base.kind, index), (Kind::Memory(_), Index::Dynamic(_))) && super::access::is_chosen(cx, &base) {
-        return Ok(Place { ty, kind: Kind::Part { whole: Rc::new(base), index } });
+    if matches!((&base.kind, index), (Kind::Memory(_), Index::Dynamic(_)))
+        && super::access::is_chosen(cx, &base)
+    {
+        return Ok(Place {
+            ty,
+            kind: Kind::Part {
+                whole: Rc::new(base),
+                index,
+            },
+        });
     }
     let Some(numeric) = Numeric::of(cx, base.ty) else {
         return Ok(part(base, index, ty));

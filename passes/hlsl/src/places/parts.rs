@@ -39,8 +39,15 @@ pub fn choose(cx: &mut Context, parts: &[Value], first: u32, index: Value) -> Va
         return high[0];
     }
     let middle = first + low.len() as u32;
-    let (bound, low, high) = (cx.uint(middle), choose(cx, low, first, index), choose(cx, high, middle, index));
-    let (is_low, ty) = (cx.emit(Opcode::ULessThan, Type::I1, &[index, bound]), cx.type_of(low));
+    let (bound, low, high) = (
+        cx.uint(middle),
+        choose(cx, low, first, index),
+        choose(cx, high, middle, index),
+    );
+    let (is_low, ty) = (
+        cx.emit(Opcode::ULessThan, Type::I1, &[index, bound]),
+        cx.type_of(low),
+    );
     cx.emit(Opcode::Select, ty, &[is_low, low, high])
 }
 
