@@ -75,7 +75,7 @@ pub static SPECIALIZE_CALLS: PassInfo = PassInfo {
 /// `hlsl-upgrade-memory-model`.
 pub static UPGRADE_MEMORY_MODEL: PassInfo = PassInfo {
     name: "hlsl-upgrade-memory-model",
-    doc: "In a module with the Vulkan memory model, moves `Coherent` and `Volatile` from variables to their accesses.",
+    doc: "Gives a module that needs it the Vulkan memory model, and moves `Coherent` and `Volatile` from variables to their accesses.",
     options: &[],
     run: |context, root| memory_model::run(context.ir, root),
 };

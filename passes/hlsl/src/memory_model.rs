@@ -8,17 +8,25 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use shale_ir::{Ir, Name, Op, Result, Value};
 use shale_spirv::grammar::{
     Capability, Decoration, ImageOperands, Kind, MemoryAccess, MemoryModel, MemorySemantics, Scope,
-    StorageClass,
+    StorageClass, Version,
 };
 use shale_spirv::ops::{AddressOf, GlobalVariable, Load, Module};
 use shale_spirv::{Item, Items, Literals, Opcode, decorations, literals, memory, opcode, types};
 
-/// Rewrites the module in `root`, if it has the Vulkan memory model.
+/// Gives the module in `root` the Vulkan memory model, if its capabilities call for that.
 pub fn run(ir: &mut Ir, root: Op) -> Result<()> {
     let module = Module::find(ir, root)?;
-    if module.memory_model != MemoryModel::Vulkan {
+    let is_wanted = Module::declares(
+        ir,
+        module.op,
+        &[
+            Capability::VulkanMemoryModel,
+            Capability::CooperativeMatrixKHR,
+        ],
+    );
+    let Some(mut vce) = module.fields.vce_triple.filter(|_| is_wanted) else {
         return Ok(());
-    }
+    };
     let variables = Variables::take_from(ir, module.op);
     for op in ir.walk(module.op).collect::<Vec<_>>() {
         if let Some(words) = opcode(ir, op).and_then(|opcode| variables.upgrade(ir, op, opcode)) {
@@ -31,15 +39,20 @@ pub fn run(ir: &mut Ir, root: Op) -> Result<()> {
             !literals(ir, op).is_empty() && Items::new(ir, op, opcode).any(is_device)
         })
     };
-    if let Some(mut vce) = module
-        .fields
-        .vce_triple
-        .filter(|_| !ir.walk(module.op).any(names_device))
-    {
-        vce.capabilities
-            .retain(|&capability| capability != Capability::VulkanMemoryModelDeviceScope);
-        Module::set_vce_triple(ir, module.op, Some(vce));
+    let own = [
+        Capability::VulkanMemoryModel,
+        Capability::VulkanMemoryModelDeviceScope,
+    ];
+    vce.capabilities
+        .retain(|capability| !own.contains(capability));
+    vce.capabilities
+        .extend(&own[..1 + usize::from(ir.walk(module.op).any(names_device))]);
+    let extension = ir.name("SPV_KHR_vulkan_memory_model");
+    if vce.version < Version::new(1, 5) && !vce.extensions.contains(&extension) {
+        vce.extensions.push(extension);
     }
+    Module::set_vce_triple(ir, module.op, Some(vce));
+    Module::set_memory_model(ir, module.op, MemoryModel::Vulkan);
     Ok(())
 }
 

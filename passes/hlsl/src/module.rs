@@ -219,9 +219,7 @@ impl SpirvModule {
         if target.options.vulkan_memory_model {
             self.require(Capability::VulkanMemoryModel);
         }
-        if self.capabilities.contains(&Capability::VulkanMemoryModel) {
-            ops::Module::set_memory_model(ir, self.op, MemoryModel::Vulkan);
-        }
+
         let version = Version::new(1, target.options.environment.spirv_minor());
         let vce = ops::Vce {
             version,

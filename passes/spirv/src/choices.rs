@@ -5,6 +5,7 @@
 
 use shale_ir::{Builder, InsertionPoint, Ir, Op, Result, Traits, Type, View};
 use shale_spirv::ops::{Branch, BranchConditional, Select, Selection, Store};
+use shale_spirv::{build, constants};
 
 /// How many uses one function may gain. Each use with several chosen operands multiplies.
 const COPY_LIMIT: usize = 100_000;
@@ -37,6 +38,9 @@ pub fn distribute(
             return Err(ir.error(user, format!("choosing these resources at run time goes past the limit of {COPY_LIMIT} copies")));
         }
         let sides = [choice.true_value, choice.false_value].map(|side| {
+            if constants::of(ir, side).is_some() {
+                return nothing(ir, user);
+            }
             let copy = ir.clone_op(user);
             let operands: Vec<_> = ir
                 .operands(user)
@@ -67,6 +71,15 @@ pub fn distribute(
     Ok(copies > 0)
 }
 
+/// What stands for `user` when it uses a null resource: it has no effect, and gives zero.
+fn nothing(ir: &mut Ir, user: Op) -> Op {
+    let ty = ir
+        .result(user)
+        .map_or(Type::I32, |result| ir.type_of(result));
+    let zero = build::zero(&mut Builder::new(ir), ty);
+    ir.definition(zero).expect("a constant is an op")
+}
+
 /// Replaces `user`, which gives a resource too, by a choice between what its two copies give.
 fn select_again(ir: &mut Ir, user: Op, choice: &View<Select>, sides: [Op; 2]) {
     sides
@@ -93,7 +106,7 @@ fn branch(ir: &mut Ir, user: Op, choice: &View<Select>, sides: [Op; 2]) {
     let [if_true, if_false] = sides.map(|side| {
         let block = builder.add_block_after(header);
         builder.move_op(side, InsertionPoint::End(block));
-        let results = builder.results(side).to_vec();
+        let results = builder.results(side)[..types.len()].to_vec();
         Branch::build(
             &mut builder.at(InsertionPoint::End(block)),
             (merge, &results),

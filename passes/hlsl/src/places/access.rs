@@ -106,7 +106,7 @@ pub(super) fn is_chosen(cx: &Context, array: &Place) -> bool {
 fn load_chosen(cx: &mut Context, array: &Place, index: Value) -> Result<Value> {
     let whole = load(cx, array)?;
     let count = spirv::part_count(cx, cx.type_of(whole)).unwrap_or(1);
-    let elements: Values = (0..count)
+    let mut elements: Values = (0..count)
         .map(|position| cx.extract(whole, position))
         .collect();
     let width = cx.type_of(index).bit_width(cx).unwrap_or(32);
@@ -115,6 +115,11 @@ fn load_chosen(cx: &mut Context, array: &Place, index: Value) -> Result<Value> {
     } else {
         cx.emit(Opcode::UConvert, Type::I32, &[index])
     };
+    // As in Direct3D, what lies past the last descriptor reads as zero.
+    if let (Kind::Group(_), Some(&first)) = (&array.kind, elements.first()) {
+        let ty = cx.type_of(first);
+        elements.push(cx.zero(ty));
+    }
     Ok(parts::choose(cx, &elements, 0, index))
 }
 
