@@ -1,0 +1,62 @@
+//! `dx.typeAnnotations`: where the fields of structs lie in a constant buffer.
+
+use rustc_hash::FxHashMap;
+use shale_ir::Type;
+
+use super::fields::{Field, Parsed};
+use crate::{ComponentType, Constant, Shape};
+
+/// What the source said of a struct.
+#[derive(Clone, Debug, Default)]
+pub struct StructAnnotation {
+    /// The bytes that it takes in a constant buffer.
+    pub size: u32,
+    /// One for each member.
+    pub fields: Vec<FieldAnnotation>,
+}
+
+/// What the source said of a member.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct FieldAnnotation {
+    /// Where it is in a constant buffer, in bytes from the start of its struct.
+    pub offset: u32,
+    /// The type of its components.
+    pub component: Option<ComponentType>,
+    /// A matrix's rows, its columns, and 1 if it is row-major or 2 if it is column-major.
+    pub matrix: Option<[u32; 3]>,
+}
+
+fn read_field(field: Field) -> Parsed<FieldAnnotation> {
+    let mut annotation = FieldAnnotation::default();
+    field.tagged(|tag, value| {
+        match tag {
+            2 => annotation.matrix = Some(value.numbers()?),
+            3 => annotation.offset = value.number()?,
+            7 => annotation.component = ComponentType::from_number(value.number()?),
+            4 | 6 => _ = value.string()?,
+            0..=13 => {}
+            _ => return Err(value.unknown(tag)),
+        }
+        Ok(())
+    })?;
+    Ok(annotation)
+}
+
+/// Reads one node of the list: a tag, then pairs of a subject and its annotation.
+pub(super) fn read(node: Field, structs: &mut FxHashMap<Type, StructAnnotation>) -> Parsed<()> {
+    const FUNCTIONS: u32 = 1;
+    let mut fields = node.list()?;
+    let tag = fields.next().ok_or_else(|| node.expected("a tag"))?.number()?;
+    if tag > FUNCTIONS || fields.len() % 2 != 0 {
+        return Err(node.expected("the tag 0 or 1, then pairs"));
+    }
+    while let (0, Some(subject), Some(annotation)) = (tag, fields.next(), fields.next()) {
+        let ty = Constant::of(node.ir(), subject.attribute).ok_or_else(|| node.expected("a constant"))?.1;
+        let members = Shape::of(node.ir(), ty).length().unwrap_or(0) as usize;
+        let mut operands = annotation.list()?;
+        let size = operands.next().ok_or_else(|| node.expected("a size"))?.number()?;
+        let fields = operands.take(members).map(read_field).collect::<Parsed<_>>()?;
+        structs.insert(ty, StructAnnotation { size, fields });
+    }
+    Ok(())
+}
