@@ -9,6 +9,8 @@
 #[cfg(feature = "cli")]
 pub mod cli;
 mod compile;
+#[cfg(feature = "dxil")]
+pub mod dxil;
 #[cfg(feature = "hlsl")]
 pub mod hlsl;
 pub mod reference;

@@ -4,6 +4,8 @@ use crate::{Registry, spirv};
 
 /// Each adds the rows of one Cargo feature.
 const FEATURES: &[fn(Registry) -> Registry] = &[
+    #[cfg(feature = "dxil")]
+    crate::dxil::register,
     #[cfg(feature = "hlsl")]
     crate::hlsl::register,
 ];

@@ -5,6 +5,7 @@ use shale_ir::{Diagnostic, Ir};
 
 use super::flags::{Arguments, Flag, Section, flag, set};
 use super::module::{Source, TEXT_FLAGS, TextOptions};
+use super::reporter::Reporter;
 use super::translate::OUTPUT_FLAGS;
 use super::{Command, Failure, Session, input, output, reporter};
 
@@ -46,14 +47,18 @@ fn run(session: &mut Session, arguments: Arguments) -> Result<(), Failure> {
     output::protect_inputs(output, inputs.iter().copied())?;
     let (mut verdicts, mut all_valid) = (Vec::new(), true);
     for &name in &inputs {
-        let errors = check(session, name, text).unwrap_or_else(|error| vec![error]);
-        let valid = errors.is_empty();
+        let faults = check(session, name, text).unwrap_or_else(|error| vec![Fault::Error(error)]);
+        let (file, valid) = (input::display_name(name), faults.is_empty());
         all_valid &= valid;
-        let file = input::display_name(name);
         if json {
-            let errors: Vec<_> = errors.iter().map(reporter::to_json).collect();
+            let errors: Vec<_> = faults.iter().map(Fault::to_json).collect();
             verdicts.push(json!({ "file": file, "valid": valid, "errors": errors }));
-        } else if session.report(&errors).is_err() && !session.reporter.is_json() {
+            continue;
+        }
+        faults
+            .iter()
+            .for_each(|fault| fault.show(&mut session.reporter));
+        if !valid && !session.reporter.is_json() {
             let subject = if inputs.len() > 1 {
                 format!("{file}: ")
             } else {
@@ -74,13 +79,55 @@ fn run(session: &mut Session, arguments: Arguments) -> Result<(), Failure> {
     }
 }
 
-fn check(
-    session: &mut Session,
-    name: &str,
-    text: TextOptions,
-) -> shale_ir::Result<Vec<Diagnostic>> {
-    let content = session.read(name)?;
+/// What is wrong with a file.
+enum Fault {
+    /// It cannot be read, or does not verify.
+    Error(Diagnostic),
+    #[cfg(feature = "dxil")]
+    Breach(crate::dxil::Breach),
+}
+
+impl Fault {
+    fn show(&self, reporter: &mut Reporter) {
+        match self {
+            Self::Error(error) => reporter.show(error),
+            #[cfg(feature = "dxil")]
+            Self::Breach(breach) if reporter.is_json() => reporter.show(&breach.error),
+            #[cfg(feature = "dxil")]
+            Self::Breach(breach) => reporter.print(&format!("{breach}\n")),
+        }
+    }
+
+    fn to_json(&self) -> serde_json::Value {
+        match self {
+            Self::Error(error) => reporter::to_json(error),
+            #[cfg(feature = "dxil")]
+            Self::Breach(breach) => {
+                let mut object = reporter::to_json(&breach.error);
+                object["rule"] = json!(breach.rule.to_string());
+                object["function"] = json!(breach.function);
+                object
+            }
+        }
+    }
+}
+
+fn check(session: &mut Session, name: &str, text: TextOptions) -> shale_ir::Result<Vec<Fault>> {
+    let (content, ir) = (session.read(name)?, &mut Ir::new());
     let source = Source::detect(session.registry, name, &content);
-    source.load(&mut Ir::new(), session.registry, text)?;
-    Ok(Vec::new())
+    #[cfg(feature = "dxil")]
+    {
+        use crate::dxil;
+        let breaches = match source.reader {
+            Some(reader) if std::ptr::eq(reader, &dxil::READER) => {
+                dxil::validate(ir, input::display_name(name), &content)?
+            }
+            _ => source
+                .load(ir, session.registry, text)
+                .map(|module| dxil::validate_ir(ir, module))?,
+        };
+        Ok(breaches.into_iter().map(Fault::Breach).collect())
+    }
+    #[cfg(not(feature = "dxil"))]
+    source.load(ir, session.registry, text).map(|_| Vec::new())
 }

@@ -37,7 +37,10 @@ pub struct AggregateAttr {
 
 /// An operator on constants, such as the address of an element of a global array.
 #[derive(Attribute, Clone, Debug, PartialEq, Eq, Hash)]
-#[attribute(name = "dxil.expression", format = "`<` $operator $operands `:` $ty `>`")]
+#[attribute(
+    name = "dxil.expression",
+    format = "`<` $operator $operands `:` $ty `>`"
+)]
 pub struct ExpressionAttr {
     /// What is done.
     pub operator: Operator,
@@ -82,7 +85,11 @@ impl<'a> Constant<'a> {
         } else if let Some(AggregateAttr { members, ty }) = attribute.get(ir) {
             (Self::Aggregate(members), *ty)
         } else {
-            let ExpressionAttr { operator, operands, ty } = attribute.get(ir)?;
+            let ExpressionAttr {
+                operator,
+                operands,
+                ty,
+            } = attribute.get(ir)?;
             (Self::Expression(*operator, operands), *ty)
         })
     }
@@ -103,7 +110,11 @@ impl<'a> Constant<'a> {
 
 /// The constant of `ty` whose bits are all clear.
 pub fn zero(ir: &mut Ir, ty: Type) -> Attribute {
-    if ty.bit_width(ir).is_some() { ir.number(ty, 0) } else { ir.intern(NullAttr(ty)) }
+    if ty.bit_width(ir).is_some() {
+        ir.number(ty, 0)
+    } else {
+        ir.intern(NullAttr(ty))
+    }
 }
 
 /// The pointer of type `ty` to the symbol `name`.
@@ -116,7 +127,9 @@ pub fn address(ir: &mut Ir, name: Name, ty: Type) -> Attribute {
 pub fn aggregate(ir: &mut Ir, ty: Type, members: Vec<Attribute>) -> Attribute {
     let all = |test: fn(Constant) -> bool| {
         Shape::of(ir, ty).length() == Some(members.len() as u64)
-            && members.iter().all(|&member| Constant::of(ir, member).is_some_and(|found| test(found.0)))
+            && members
+                .iter()
+                .all(|&member| Constant::of(ir, member).is_some_and(|found| test(found.0)))
     };
     if all(|member| member.is_zero()) {
         ir.intern(NullAttr(ty))
@@ -136,7 +149,8 @@ pub fn integer(ir: &Ir, attribute: Attribute) -> Option<u64> {
 /// Whether `value` is `undef`.
 #[inline]
 pub fn is_undef(ir: &Ir, value: Value) -> bool {
-    ir.constant(value).is_some_and(|constant| constant.is::<UndefAttr>(ir))
+    ir.constant(value)
+        .is_some_and(|constant| constant.is::<UndefAttr>(ir))
 }
 
 /// The members of a constant array or struct of integers.
@@ -144,9 +158,13 @@ pub fn integers(ir: &Ir, attribute: Attribute) -> Option<Vec<u64>> {
     /// No table in DXIL's metadata is longer, and a null array takes no room to be huge.
     const LONGEST: u64 = 1 << 20;
     match Constant::of(ir, attribute)? {
-        (Constant::Aggregate(members), _) => members.iter().map(|&member| integer(ir, member)).collect(),
+        (Constant::Aggregate(members), _) => {
+            members.iter().map(|&member| integer(ir, member)).collect()
+        }
         (Constant::Null, ty) => {
-            let length = Shape::of(ir, ty).length().filter(|&length| length <= LONGEST)?;
+            let length = Shape::of(ir, ty)
+                .length()
+                .filter(|&length| length <= LONGEST)?;
             Some(vec![0; length as usize])
         }
         _ => None,
@@ -158,7 +176,10 @@ pub fn base_symbol(ir: &Ir, mut attribute: Attribute) -> Option<Name> {
     loop {
         match Constant::of(ir, attribute)?.0 {
             Constant::Address(name) => return Some(name),
-            Constant::Expression(Operator::Cast(_) | Operator::GetElementPtr { .. }, [base, ..]) => {
+            Constant::Expression(
+                Operator::Cast(_) | Operator::GetElementPtr { .. },
+                [base, ..],
+            ) => {
                 attribute = *base;
             }
             _ => return None,
@@ -170,7 +191,10 @@ pub fn base_symbol(ir: &Ir, mut attribute: Attribute) -> Option<Name> {
 pub fn visit_symbols(ir: &Ir, attribute: Attribute, each: &mut impl FnMut(Name)) {
     match Constant::of(ir, attribute) {
         Some((Constant::Address(name), _)) => each(name),
-        Some((other, _)) => other.operands().iter().for_each(|&operand| visit_symbols(ir, operand, each)),
+        Some((other, _)) => other
+            .operands()
+            .iter()
+            .for_each(|&operand| visit_symbols(ir, operand, each)),
         None => {}
     }
 }

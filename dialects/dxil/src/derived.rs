@@ -19,8 +19,12 @@ use crate::*;
 pub fn operations_by_function(ir: &Ir, module: Op) -> Vec<(String, Op)> {
     let mut seen = FxHashSet::default();
     let calls = ir.walk(module).filter_map(|op| Invocation::of(ir, op));
-    let firsts = calls.map(|call| (call, call.overload())).filter(|&(call, overload)| seen.insert((call.opcode, overload)));
-    let mut functions: Vec<_> = firsts.map(|(call, overload)| (call.opcode.function_name(ir, overload), call.op)).collect();
+    let firsts = calls
+        .map(|call| (call, call.overload()))
+        .filter(|&(call, overload)| seen.insert((call.opcode, overload)));
+    let mut functions: Vec<_> = firsts
+        .map(|(call, overload)| (call.opcode.function_name(ir, overload), call.op))
+        .collect();
     let mut names = FxHashSet::default();
     functions.retain(|(name, _)| names.insert(name.clone()));
     functions
@@ -34,7 +38,13 @@ fn standard_declaration(ir: &mut Ir, op: Op) -> Option<(Type, Modifiers)> {
     let words = ["nounwind"].into_iter().chain(effect.attribute());
     let entries: Vec<_> = words.map(|word| (ir.name(word), Attribute::UNIT)).collect();
     let function = Some(ir.intern(DictionaryAttr::new(ir, entries)));
-    Some((function_type(ir, &inputs, result), Modifiers { function, ..Modifiers::default() }))
+    Some((
+        function_type(ir, &inputs, result),
+        Modifiers {
+            function,
+            ..Modifiers::default()
+        },
+    ))
 }
 
 /// The symbols that code or an initializer uses.
@@ -46,7 +56,11 @@ pub fn used_symbols(ir: &Ir, module: Op) -> FxHashSet<Name> {
             constants::visit_symbols(ir, initializer, &mut |name| _ = used.insert(name));
         }
     }
-    used.extend(operations_by_function(ir, module).iter().filter_map(|(name, _)| ir.existing_name(name)));
+    used.extend(
+        operations_by_function(ir, module)
+            .iter()
+            .filter_map(|(name, _)| ir.existing_name(name)),
+    );
     used
 }
 
@@ -54,7 +68,8 @@ pub fn used_symbols(ir: &Ir, module: Op) -> FxHashSet<Name> {
 pub fn must_be_used(ir: &Ir, op: Op) -> bool {
     match ir.get::<Global>(op) {
         Some(global) => {
-            global.linkage.is_some_and(Linkage::is_local) || address_space_of(ir, global.ty) == Some(address_space::GROUP_SHARED)
+            global.linkage.is_some_and(Linkage::is_local)
+                || address_space_of(ir, global.ty) == Some(address_space::GROUP_SHARED)
         }
         None => ir.is::<Function>(op) && ir.body(op).is_none(),
     }
@@ -63,7 +78,9 @@ pub fn must_be_used(ir: &Ir, op: Op) -> bool {
 fn unused_symbols(ir: &Ir, module: Op) -> Vec<Op> {
     let used = used_symbols(ir, module);
     let is_unused = |op| ir.symbol_name(op).is_some_and(|name| !used.contains(&name));
-    ir.children(module).filter(|&op| must_be_used(ir, op) && is_unused(op)).collect()
+    ir.children(module)
+        .filter(|&op| must_be_used(ir, op) && is_unused(op))
+        .collect()
 }
 
 fn strip_declarations(ir: &mut Ir, module: Op) {
@@ -72,12 +89,23 @@ fn strip_declarations(ir: &mut Ir, module: Op) {
     }
     let symbols = SymbolTable::new(ir, module);
     let mut mentioned = FxHashSet::default();
-    ir.visit_references(module, &mut FxHashSet::default(), |name| _ = mentioned.insert(name));
+    ir.visit_references(module, &mut FxHashSet::default(), |name| {
+        _ = mentioned.insert(name)
+    });
     for (name, op) in operations_by_function(ir, module) {
         let name = ir.name(&name);
-        let Some(function) = symbols.get(name).and_then(|symbol| ir.get::<Function>(symbol)) else { continue };
-        let is_plain = ir.slots(function.op).iter().flatten().count() == 3 && ir.body(function.op).is_none();
-        let declared = function.modifiers.clone().map(|modifiers| (function.function_type, modifiers));
+        let Some(function) = symbols
+            .get(name)
+            .and_then(|symbol| ir.get::<Function>(symbol))
+        else {
+            continue;
+        };
+        let is_plain =
+            ir.slots(function.op).iter().flatten().count() == 3 && ir.body(function.op).is_none();
+        let declared = function
+            .modifiers
+            .clone()
+            .map(|modifiers| (function.function_type, modifiers));
         if is_plain && !mentioned.contains(&name) && declared == standard_declaration(ir, op) {
             ir.erase(function);
         }
@@ -87,14 +115,24 @@ fn strip_declarations(ir: &mut Ir, module: Op) {
 /// Takes out of `module`, a verified `dxil.module`, what [`restore`] and the writers can put back.
 pub fn strip(ir: &mut Ir, module: Op) {
     strip_declarations(ir, module);
-    let Ok(program) = Program::new(ir, module) else { return };
-    let usage = Usage::new(&program);
-    let (derived_flags, version) = (usage.flags(&program) == program.flags, ProgramVersion::of(&program));
-    let is_derived = |part: &Part| {
-        let derived = FourCc::from_name(ir, part.name).and_then(|name| parts::derive(&program, &usage, name, &part.subobjects));
-        derived.as_ref() == part.content.as_ref().map(|content| &content.0) && part.version.is_none_or(|own| own == version)
+    let Ok(program) = Program::new(ir, module) else {
+        return;
     };
-    let derived: Vec<_> = parts::listed(ir, module).filter(|part| is_derived(part)).map(|part| part.op).collect();
+    let usage = Usage::new(&program);
+    let (derived_flags, version) = (
+        usage.flags(&program) == program.flags,
+        ProgramVersion::of(&program),
+    );
+    let is_derived = |part: &Part| {
+        let derived = FourCc::from_name(ir, part.name)
+            .and_then(|name| parts::derive(&program, &usage, name, &part.subobjects));
+        derived.as_ref() == part.content.as_ref().map(|content| &content.0)
+            && part.version.is_none_or(|own| own == version)
+    };
+    let derived: Vec<_> = parts::listed(ir, module)
+        .filter(|part| is_derived(part))
+        .map(|part| part.op)
+        .collect();
     Module::set_derived_flags(ir, module, derived_flags);
     for part in derived {
         Part::set_content(ir, part, None);
@@ -103,11 +141,23 @@ pub fn strip(ir: &mut Ir, module: Op) {
 }
 
 /// Changes the operands of a tuple, and returns what refers to it afterwards.
-fn change_tuple(ir: &mut Ir, module: Op, node: Attribute, change: impl FnOnce(&mut Ir, &mut Vec<Attribute>)) -> Attribute {
+fn change_tuple(
+    ir: &mut Ir,
+    module: Op,
+    node: Attribute,
+    change: impl FnOnce(&mut Ir, &mut Vec<Attribute>),
+) -> Attribute {
     let table = MetadataTable::new(ir, module);
-    let (definition, mut operands) = (table.definition(node), table.tuple(node).unwrap_or_default().to_vec());
+    let (definition, mut operands) = (
+        table.definition(node),
+        table.tuple(node).unwrap_or_default().to_vec(),
+    );
     change(ir, &mut operands);
-    let tuple = if operands.is_empty() { Attribute::UNIT } else { ir.intern(ArrayAttr(operands.into())) };
+    let tuple = if operands.is_empty() {
+        Attribute::UNIT
+    } else {
+        ir.intern(ArrayAttr(operands.into()))
+    };
     match definition.filter(|_| tuple != Attribute::UNIT) {
         Some(definition) => {
             Metadata::set_content(ir, definition.op, tuple);
@@ -119,14 +169,20 @@ fn change_tuple(ir: &mut Ir, module: Op, node: Attribute, change: impl FnOnce(&m
 
 fn restore_flags(ir: &mut Ir, module: Op) -> Option<()> {
     let program = Program::new(ir, module).ok()?;
-    let flags = Some(Usage::new(&program).flags(&program)).filter(|&flags| flags != program.flags)?;
+    let flags =
+        Some(Usage::new(&program).flags(&program)).filter(|&flags| flags != program.flags)?;
     let entries = program.metadata.named("dx.entryPoints")?;
     let mut records = entries.fields.nodes;
     records[0] = change_tuple(ir, module, records[0], |ir, record| {
         record[4] = change_tuple(ir, module, record[4], |ir, properties| {
             let tag = ir.integer(Type::I32, FLAGS_TAG.into());
             let own = (flags != 0).then(|| [tag, ir.integer(Type::I64, flags)]);
-            let others = properties.as_chunks().0.iter().copied().filter(|&[other, _]| other != tag);
+            let others = properties
+                .as_chunks()
+                .0
+                .iter()
+                .copied()
+                .filter(|&[other, _]| other != tag);
             *properties = own.into_iter().chain(others).flatten().collect();
         });
     });
@@ -137,8 +193,15 @@ fn restore_flags(ir: &mut Ir, module: Op) -> Option<()> {
 /// Gives each edge that LLVM could not tell from an earlier one a block of its own. A phi has one
 /// value for each block that leads to it, but two edges from one block may carry different values.
 fn split_twin_edges(ir: &mut Ir, module: Op) {
-    let branches: Vec<_> = ir.walk(module).filter(|&op| ir.edges(op).len() > 1).collect();
-    for (branch, block) in branches.into_iter().filter_map(|op| Some((op, ir.block_of(op)?))).collect::<Vec<_>>() {
+    let branches: Vec<_> = ir
+        .walk(module)
+        .filter(|&op| ir.edges(op).len() > 1)
+        .collect();
+    for (branch, block) in branches
+        .into_iter()
+        .filter_map(|op| Some((op, ir.block_of(op)?)))
+        .collect::<Vec<_>>()
+    {
         let mut firsts = FxHashMap::default();
         for edge in ir.edges(branch).to_vec() {
             let (target, arguments) = (ir.target(edge), ir.edge_arguments(edge).to_vec());
@@ -155,17 +218,38 @@ fn split_twin_edges(ir: &mut Ir, module: Op) {
 /// Makes `module`, a verified `dxil.module`, one that LLVM can hold, and brings it up to date.
 pub fn restore(ir: &mut Ir, module: Op) {
     split_twin_edges(ir, module);
-    for op in unused_symbols(ir, module).into_iter().filter(|&op| !KEEP_UNUSED.is_on(ir, op)).collect::<Vec<_>>() {
+    for op in unused_symbols(ir, module)
+        .into_iter()
+        .filter(|&op| !KEEP_UNUSED.is_on(ir, op))
+        .collect::<Vec<_>>()
+    {
         ir.erase(op);
     }
     let symbols = SymbolTable::new(ir, module);
     for (name, op) in operations_by_function(ir, module) {
         let name = ir.name(&name);
-        if let (None, Some(body), Some((ty, modifiers))) = (symbols.get(name), ir.body(module), standard_declaration(ir, op)) {
-            Function::build(&mut Builder::at_end(ir, body), name, ty, None, Some(modifiers), None, false, None, None);
+        if let (None, Some(body), Some((ty, modifiers))) = (
+            symbols.get(name),
+            ir.body(module),
+            standard_declaration(ir, op),
+        ) {
+            Function::build(
+                &mut Builder::at_end(ir, body),
+                name,
+                ty,
+                None,
+                Some(modifiers),
+                None,
+                false,
+                None,
+                None,
+            );
         }
     }
-    if ir.get::<Module>(module).is_some_and(|module| module.derived_flags) {
+    if ir
+        .get::<Module>(module)
+        .is_some_and(|module| module.derived_flags)
+    {
         restore_flags(ir, module);
     }
 }

@@ -33,7 +33,9 @@ include!("generated/semantics.rs");
 impl SemanticKind {
     /// What the semantic means at `point` in shader model 6.`model`.
     pub fn interpretation(self, point: SigPointKind, model: u32) -> SemanticInterpretationKind {
-        let row = SEMANTICS.iter().find(|row| (row.0, row.1) == (self, point) && u32::from(row.3) <= model);
+        let row = SEMANTICS
+            .iter()
+            .find(|row| (row.0, row.1) == (self, point) && u32::from(row.3) <= model);
         row.map_or(SemanticInterpretationKind::Na, |row| row.2)
     }
 }
@@ -46,7 +48,10 @@ impl ShaderKind {
 
     /// Whether its threads are started in groups.
     pub fn has_thread_group(self) -> bool {
-        matches!(self, Self::Compute | Self::Mesh | Self::Amplification | Self::Node)
+        matches!(
+            self,
+            Self::Compute | Self::Mesh | Self::Amplification | Self::Node
+        )
     }
 }
 
@@ -113,7 +118,9 @@ impl InterpolationMode {
     pub fn is_no_perspective(self) -> bool {
         matches!(
             self,
-            Self::LinearNoperspective | Self::LinearNoperspectiveCentroid | Self::LinearNoperspectiveSample
+            Self::LinearNoperspective
+                | Self::LinearNoperspectiveCentroid
+                | Self::LinearNoperspectiveSample
         )
     }
 

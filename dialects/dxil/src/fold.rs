@@ -49,7 +49,13 @@ fn float_result(ir: &mut Ir, ty: Type, value: f64) -> Option<Attribute> {
 
 fn integer(ir: &Ir, constant: Option<Attribute>) -> Option<(u64, IntegerType)> {
     let integer = constant?.get::<IntegerAttr>(ir)?;
-    Some((integer.bits, *integer.ty.get::<IntegerType>(ir).filter(|ty| ty.width <= 64)?))
+    Some((
+        integer.bits,
+        *integer
+            .ty
+            .get::<IntegerType>(ir)
+            .filter(|ty| ty.width <= 64)?,
+    ))
 }
 
 fn binary(ir: &mut Ir, kind: BinaryKind, result: Type, known: KnownOperands) -> Option<Attribute> {
@@ -73,7 +79,9 @@ fn identity(ir: &Ir, kind: BinaryKind, operands: &[Value], known: KnownOperands)
     use BinaryKind::*;
     let (right, ty) = integer(ir, known[1])?;
     match (kind, right) {
-        (Add | Sub | Or | Xor | Shl | LShr | AShr, 0) | (Mul | UDiv, 1) => Some(Folded::Value(operands[0])),
+        (Add | Sub | Or | Xor | Shl | LShr | AShr, 0) | (Mul | UDiv, 1) => {
+            Some(Folded::Value(operands[0]))
+        }
         (And, _) if right == ty.truncate(u64::MAX) => Some(Folded::Value(operands[0])),
         (Mul | And, 0) => known[1].map(Folded::Constant),
         _ => None,
@@ -102,27 +110,41 @@ fn cast(ir: &mut Ir, kind: CastKind, result: Type, known: Option<Attribute>) -> 
     let width = result.bit_width(ir).filter(|&width| width <= 64)?;
     match (kind, integer(ir, known)) {
         (CastKind::Bitcast, _) => {
-            let &[bits] = known?.bits(ir)? else { return None };
+            let &[bits] = known?.bits(ir)? else {
+                return None;
+            };
             Some(ir.number(result, bits))
         }
         (CastKind::Trunc | CastKind::ZExt, Some((bits, _))) => Some(ir.integer(result, bits)),
         (CastKind::SExt, Some((bits, ty))) => Some(ir.integer(result, ty.sign_extend(bits) as u64)),
-        (CastKind::UiToFp, Some((bits, ty))) if ty.width <= EXACT => float_result(ir, result, bits as f64),
-        (CastKind::SiToFp, Some((bits, ty))) if ty.width <= EXACT => float_result(ir, result, ty.sign_extend(bits) as f64),
+        (CastKind::UiToFp, Some((bits, ty))) if ty.width <= EXACT => {
+            float_result(ir, result, bits as f64)
+        }
+        (CastKind::SiToFp, Some((bits, ty))) if ty.width <= EXACT => {
+            float_result(ir, result, ty.sign_extend(bits) as f64)
+        }
         (CastKind::FpTrunc | CastKind::FpExt, _) if result.is::<FloatType>(ir) => {
             float_result(ir, result, ordinary_float(ir, known)?)
         }
         (CastKind::FpToUi | CastKind::FpToSi, _) => {
             let value = ordinary_float(ir, known)? as i128;
-            let lowest = if kind == CastKind::FpToSi { -(1 << (width - 1)) } else { 0 };
-            (lowest..lowest + (1 << width)).contains(&value).then(|| ir.integer(result, value as u64))
+            let lowest = if kind == CastKind::FpToSi {
+                -(1 << (width - 1))
+            } else {
+                0
+            };
+            (lowest..lowest + (1 << width))
+                .contains(&value)
+                .then(|| ir.integer(result, value as u64))
         }
         _ => None,
     }
 }
 
 pub(crate) fn fold(ir: &mut Ir, op: Op, known: KnownOperands) -> Option<Folded> {
-    let Instruction::Operator(operator) = Instruction::of(ir, op)? else { return None };
+    let Instruction::Operator(operator) = Instruction::of(ir, op)? else {
+        return None;
+    };
     let result = ir.type_of(ir.result(op)?);
     let constant = match operator {
         Operator::Binary(kind, _) => match binary(ir, kind, result, known) {
@@ -136,14 +158,18 @@ pub(crate) fn fold(ir: &mut Ir, op: Op, known: KnownOperands) -> Option<Folded> 
         }
         Operator::FloatCompare(predicate, _) => {
             let (left, right) = (ordinary_float(ir, known[0])?, ordinary_float(ir, known[1])?);
-            let outcome = u8::from(left == right) | u8::from(left > right) << 1 | u8::from(left < right) << 2;
+            let outcome =
+                u8::from(left == right) | u8::from(left > right) << 1 | u8::from(left < right) << 2;
             Attribute::boolean(predicate as u8 & outcome != 0)
         }
         Operator::Select => {
-            let &[_, if_true, if_false] = ir.operands(op) else { return None };
+            let &[_, if_true, if_false] = ir.operands(op) else {
+                return None;
+            };
             return match known[0] {
                 Some(Attribute::FALSE) => Some(Folded::Value(if_false)),
-                condition => (condition == Some(Attribute::TRUE) || if_true == if_false).then_some(Folded::Value(if_true)),
+                condition => (condition == Some(Attribute::TRUE) || if_true == if_false)
+                    .then_some(Folded::Value(if_true)),
             };
         }
         _ => return None,

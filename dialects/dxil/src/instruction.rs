@@ -2,7 +2,9 @@
 //! into an op; writers and the validator go the other way.
 
 use shale_ir::builtin::{FunctionType, SymbolRef, VectorType};
-use shale_ir::{Attribute, Builder, Ir, Name, Op, OpDefinition, OpInfo, Parameter, Property, Type, Value};
+use shale_ir::{
+    Attribute, Builder, Ir, Name, Op, OpDefinition, OpInfo, Parameter, Property, Type, Value,
+};
 
 use crate::ops::{Code, truth_type};
 use crate::*;
@@ -114,7 +116,9 @@ impl Operator {
     /// The flags that it may have.
     pub fn flag_names(self) -> impl Iterator<Item = &'static str> {
         let slots = self.info().schema.attributes.iter();
-        slots.map(|slot| slot.name).take_while(|&name| name != "predicate")
+        slots
+            .map(|slot| slot.name)
+            .take_while(|&name| name != "predicate")
     }
 
     /// The flags that it has.
@@ -128,17 +132,24 @@ impl Operator {
 
     /// Whether its flags are those of fast math. The first of them, `fast`, stands for all.
     pub fn has_fast_math_flags(self) -> bool {
-        matches!(self, Self::FloatCompare(..)) || matches!(self, Self::Binary(kind, _) if kind as u8 >= BinaryKind::FAdd as u8)
+        matches!(self, Self::FloatCompare(..))
+            || matches!(self, Self::Binary(kind, _) if kind as u8 >= BinaryKind::FAdd as u8)
     }
 
     /// The same with these flags.
     #[must_use]
     pub fn with_flags(self, flags: u8) -> Self {
-        let flags = if self.has_fast_math_flags() && flags & 1 != 0 { 1 } else { flags };
+        let flags = if self.has_fast_math_flags() && flags & 1 != 0 {
+            1
+        } else {
+            flags
+        };
         match self {
             Self::Binary(kind, _) => Self::Binary(kind, flags),
             Self::FloatCompare(predicate, _) => Self::FloatCompare(predicate, flags),
-            Self::GetElementPtr { .. } => Self::GetElementPtr { inbounds: flags & 1 != 0 },
+            Self::GetElementPtr { .. } => Self::GetElementPtr {
+                inbounds: flags & 1 != 0,
+            },
             other => other,
         }
     }
@@ -169,7 +180,9 @@ impl Operator {
 pub(crate) fn element_pointer(ir: &Ir, operands: &[(Type, Option<u64>)]) -> Option<PointerType> {
     let base = operands.first()?.0.get::<PointerType>(ir)?;
     let mut indices = operands.iter().skip(2);
-    let element = indices.try_fold(base.pointee, |ty, &(_, index)| Shape::of(ir, ty).member(index))?;
+    let element = indices.try_fold(base.pointee, |ty, &(_, index)| {
+        Shape::of(ir, ty).member(index)
+    })?;
     Some(PointerType::new(element, base.address_space()))
 }
 
@@ -185,7 +198,10 @@ pub(crate) fn member_at(ir: &Ir, aggregate: Type, indices: &[u32]) -> Option<Typ
 
 /// Each of `values` as [`Operator::result_type`] takes it.
 pub(crate) fn describe(ir: &Ir, values: &[Value]) -> shale_ir::SmallVec<[(Type, Option<u64>); 4]> {
-    values.iter().map(|&value| (ir.type_of(value), ir.constant_integer(value))).collect()
+    values
+        .iter()
+        .map(|&value| (ir.type_of(value), ir.constant_integer(value)))
+        .collect()
 }
 
 impl Instruction {
@@ -199,7 +215,9 @@ impl Instruction {
     pub fn of(ir: &Ir, op: Op) -> Option<Self> {
         let flags = || {
             let slots = ir.slots(op).iter().rev();
-            slots.fold(0, |flags, &slot| flags << 1 | u8::from(matches!(slot, Some(Attribute::UNIT | Attribute::TRUE))))
+            slots.fold(0, |flags, &slot| {
+                flags << 1 | u8::from(matches!(slot, Some(Attribute::UNIT | Attribute::TRUE)))
+            })
         };
         let (code, which) = Code::of(ir, op);
         let operator = match code {
@@ -207,7 +225,9 @@ impl Instruction {
             Code::Cast => Operator::Cast(CastKind::ALL[which]),
             Code::IntegerCompare => Operator::IntegerCompare(ir.get::<ICmp>(op)?.predicate),
             Code::FloatCompare => Operator::FloatCompare(ir.get::<FCmp>(op)?.predicate, flags()),
-            Code::GetElementPtr => Operator::GetElementPtr { inbounds: flags() != 0 },
+            Code::GetElementPtr => Operator::GetElementPtr {
+                inbounds: flags() != 0,
+            },
             Code::Select => Operator::Select,
             Code::ExtractElement => Operator::ExtractElement,
             Code::InsertElement => Operator::InsertElement,
@@ -224,20 +244,50 @@ impl Instruction {
             Code::InsertValue => Self::InsertValue(ir.get::<InsertValue>(op)?.fields.indices),
             Code::Alloca => Self::Alloca(ir.get::<Alloca>(op)?.alignment),
             Code::Load => Self::Load(match ir.get::<OrderedLoad>(op) {
-                Some(load) => Access { alignment: load.alignment, volatile: load.volatile, atomic: load.atomic },
-                None => Access { alignment: ir.get::<Load>(op)?.alignment, ..Access::default() },
+                Some(load) => Access {
+                    alignment: load.alignment,
+                    volatile: load.volatile,
+                    atomic: load.atomic,
+                },
+                None => Access {
+                    alignment: ir.get::<Load>(op)?.alignment,
+                    ..Access::default()
+                },
             }),
             Code::Store => {
-                let Store { alignment, volatile, atomic, .. } = ir.get(op)?.fields;
-                Self::Store(Access { alignment, volatile, atomic })
+                let Store {
+                    alignment,
+                    volatile,
+                    atomic,
+                    ..
+                } = ir.get(op)?.fields;
+                Self::Store(Access {
+                    alignment,
+                    volatile,
+                    atomic,
+                })
             }
             Code::AtomicUpdate => {
-                let AtomicRmw { update, atomic, volatile, .. } = ir.get(op)?.fields;
+                let AtomicRmw {
+                    update,
+                    atomic,
+                    volatile,
+                    ..
+                } = ir.get(op)?.fields;
                 Self::AtomicUpdate(update, atomic, volatile)
             }
             Code::CompareExchange => {
-                let CmpXchg { atomic, volatile, weak, .. } = ir.get(op)?.fields;
-                Self::CompareExchange { atomic, volatile, weak }
+                let CmpXchg {
+                    atomic,
+                    volatile,
+                    weak,
+                    ..
+                } = ir.get(op)?.fields;
+                Self::CompareExchange {
+                    atomic,
+                    volatile,
+                    weak,
+                }
             }
             Code::Fence => Self::Fence(ir.get::<Fence>(op)?.atomic),
             Code::Call => Self::Call(ir.callee(op)?),
@@ -261,9 +311,14 @@ impl Instruction {
             Self::AtomicUpdate(..) => ty(1),
             Self::CompareExchange { .. } => {
                 let members = vec![ty(1)?, Type::I1];
-                Some(ir.intern(StructType { members, ..StructType::default() }))
+                Some(ir.intern(StructType {
+                    members,
+                    ..StructType::default()
+                }))
             }
-            Self::IndirectCall => pointee(ir, ty(0)?)?.get::<FunctionType>(ir).map(return_type),
+            Self::IndirectCall => pointee(ir, ty(0)?)?
+                .get::<FunctionType>(ir)
+                .map(return_type),
             Self::Alloca(_) | Self::Call(_) | Self::Operation(_) => None,
             _ => Some(Type::NONE),
         }
@@ -275,10 +330,20 @@ impl Instruction {
         let mut slots = [None; 6];
         let info = self.fill_slots(builder.ir, &mut slots, operands.is_empty());
         let results: &[Type] = if result == Type::NONE { &[] } else { &[result] };
-        builder.create(info, operands, results, &slots[..info.schema.attributes.len()])
+        builder.create(
+            info,
+            operands,
+            results,
+            &slots[..info.schema.attributes.len()],
+        )
     }
 
-    fn fill_slots(&self, ir: &mut Ir, slots: &mut [Option<Attribute>; 6], no_operands: bool) -> &'static OpInfo {
+    fn fill_slots(
+        &self,
+        ir: &mut Ir,
+        slots: &mut [Option<Attribute>; 6],
+        no_operands: bool,
+    ) -> &'static OpInfo {
         macro_rules! op {
             ($op:ident $(, $field:expr)*) => {{
                 let filled: &[Option<Attribute>] = &[$($field.to_slot(ir)),*];
@@ -299,11 +364,29 @@ impl Instruction {
             Self::ExtractValue(indices) => op!(ExtractValue, indices),
             Self::InsertValue(indices) => op!(InsertValue, indices),
             Self::Alloca(alignment) => op!(Alloca, alignment),
-            Self::Load(Access { alignment, volatile: false, atomic: None }) => op!(Load, alignment),
-            Self::Load(Access { alignment, volatile, atomic }) => op!(OrderedLoad, alignment, volatile, atomic),
-            Self::Store(Access { alignment, volatile, atomic }) => op!(Store, alignment, volatile, atomic),
-            Self::AtomicUpdate(update, atomic, volatile) => op!(AtomicRmw, update, volatile, atomic),
-            Self::CompareExchange { atomic, volatile, weak } => op!(CmpXchg, weak, volatile, atomic),
+            Self::Load(Access {
+                alignment,
+                volatile: false,
+                atomic: None,
+            }) => op!(Load, alignment),
+            Self::Load(Access {
+                alignment,
+                volatile,
+                atomic,
+            }) => op!(OrderedLoad, alignment, volatile, atomic),
+            Self::Store(Access {
+                alignment,
+                volatile,
+                atomic,
+            }) => op!(Store, alignment, volatile, atomic),
+            Self::AtomicUpdate(update, atomic, volatile) => {
+                op!(AtomicRmw, update, volatile, atomic)
+            }
+            Self::CompareExchange {
+                atomic,
+                volatile,
+                weak,
+            } => op!(CmpXchg, weak, volatile, atomic),
             Self::Fence(atomic) => op!(Fence, atomic),
             Self::Call(callee) => op!(Call, SymbolRef(*callee)),
             Self::IndirectCall => IndirectCall::INFO,

@@ -7,7 +7,9 @@ use shale_ir::{Attribute, Edge, Interfaces, Ir, Op};
 
 use crate::*;
 
-pub(crate) const ALL: Interfaces = &[&CONSTANTS, &FOLDING, &BRANCHING, &INLINING, &LINKAGE, &MEMORY, &NAMING];
+pub(crate) const ALL: Interfaces = &[
+    &CONSTANTS, &FOLDING, &BRANCHING, &INLINING, &LINKAGE, &MEMORY, &NAMING,
+];
 
 static CONSTANTS: Constants = Constants {
     build: |builder, value, ty| {
@@ -20,18 +22,28 @@ static CONSTANTS: Constants = Constants {
     },
 };
 
-static FOLDING: Folding = Folding { fold: crate::fold::fold };
+static FOLDING: Folding = Folding {
+    fold: crate::fold::fold,
+};
 
 fn taken(ir: &Ir, op: Op, constant: Attribute) -> Option<Edge> {
     let position = match ir.get::<Switch>(op) {
-        Some(switch) => switch.values.iter().position(|&value| value == constant).map_or(0, |case| case + 1),
+        Some(switch) => switch
+            .values
+            .iter()
+            .position(|&value| value == constant)
+            .map_or(0, |case| case + 1),
         None => usize::from(constant == Attribute::FALSE),
     };
-    ir.edges(op).get(position).copied().filter(|_| constant.is::<IntegerAttr>(ir))
+    ir.edges(op)
+        .get(position)
+        .copied()
+        .filter(|_| constant.is::<IntegerAttr>(ir))
 }
 
 static BRANCHING: Branching = Branching {
     jump: |builder, block, arguments| Br::build(builder, (block, arguments)).op,
+    unreachable: |builder| _ = Unreachable::build(builder),
     taken,
     is_pinned: |_, _| false,
     is_unstructured: |_, _| true,
@@ -40,21 +52,36 @@ static BRANCHING: Branching = Branching {
 /// Whether copying the code of `function` into another keeps it right. Debug locations belong to
 /// one function, and so do the string attributes, such as the mode for denormals.
 fn may_inline(ir: &Ir, call: Op, function: Op) -> bool {
-    let modifiers = |op| ir.get::<Function>(op).and_then(|function| function.fields.modifiers).unwrap_or_default();
+    let modifiers = |op| {
+        ir.get::<Function>(op)
+            .and_then(|function| function.fields.modifiers)
+            .unwrap_or_default()
+    };
     let strings = |op| {
         let entries = Modifiers::entries(ir, modifiers(op).function).iter();
-        entries.filter(|(_, value)| *value != Attribute::UNIT).collect::<Vec<_>>()
+        entries
+            .filter(|(_, value)| *value != Attribute::UNIT)
+            .collect::<Vec<_>>()
     };
     !modifiers(function).has(ir, "noinline")
-        && ir.parent(call).is_some_and(|caller| strings(caller) == strings(function))
-        && !ir.children(function).any(|op| ir.attribute(op, "dbg").is_some())
+        && ir
+            .parent(call)
+            .is_some_and(|caller| strings(caller) == strings(function))
+        && !ir
+            .children(function)
+            .any(|op| ir.attribute(op, "dbg").is_some())
 }
 
-static INLINING: Inlining = Inlining { is_allowed: may_inline, prepare: |_, _| {} };
+static INLINING: Inlining = Inlining {
+    is_allowed: may_inline,
+    prepare: |_, _| {},
+};
 
 static LINKAGE: Linkage = Linkage {
     is_discardable: |ir, op| {
-        let is_local = ir.get::<Function>(op).is_some_and(|function| function.linkage.is_some_and(crate::Linkage::is_local));
+        let is_local = ir
+            .get::<Function>(op)
+            .is_some_and(|function| function.linkage.is_some_and(crate::Linkage::is_local));
         is_local || derived::must_be_used(ir, op)
     },
 };
@@ -64,21 +91,39 @@ fn access(ir: &Ir, op: Op) -> Option<Access<'_>> {
     match Instruction::of(ir, op)? {
         Instruction::Alloca(_) if ir.operands(op).is_empty() => {
             let content = pointee(ir, ir.type_of(ir.result(op)?))?;
-            let is_numeric = Shape::innermost(ir, content).scalar(ir).bit_width(ir).is_some();
-            is_numeric.then_some(Access::Allocate { content, initial: None })
+            let is_numeric = Shape::innermost(ir, content)
+                .scalar(ir)
+                .bit_width(ir)
+                .is_some();
+            is_numeric.then_some(Access::Allocate {
+                content,
+                initial: None,
+            })
         }
         Instruction::Load(_) => ir.get::<Load>(op).map(|load| Access::Load(load.pointer)),
-        Instruction::Store(crate::Access { volatile: false, atomic: None, .. }) => {
-            ir.get::<Store>(op).map(|store| Access::Store(store.pointer, store.value))
-        }
+        Instruction::Store(crate::Access {
+            volatile: false,
+            atomic: None,
+            ..
+        }) => ir
+            .get::<Store>(op)
+            .map(|store| Access::Store(store.pointer, store.value)),
         Instruction::Operator(Operator::GetElementPtr { .. }) => match ir.operands(op) {
-            [base, first, indices @ ..] if ir.constant_integer(*first) == Some(0) => Some(Access::Project(*base, indices)),
+            [base, first, indices @ ..] if ir.constant_integer(*first) == Some(0) => {
+                Some(Access::Project(*base, indices))
+            }
             _ => None,
         },
         _ => None,
     }
 }
 
-static MEMORY: Memory = Memory { access, aggregates: None };
+static MEMORY: Memory = Memory {
+    access,
+    aggregates: None,
+};
 
-static NAMING: Naming = Naming { value: crate::value_name, block: |_, _| None };
+static NAMING: Naming = Naming {
+    value: crate::value_name,
+    block: |_, _| None,
+};

@@ -14,20 +14,28 @@ pub struct DataLayout {
 }
 
 fn width_class(width: u32) -> usize {
-    [1, 8, 16, 32].iter().filter(|&&class| class < width).count()
+    [1, 8, 16, 32]
+        .iter()
+        .filter(|&&class| class < width)
+        .count()
 }
 
 impl DataLayout {
     /// Reads items such as `i16:32`. What `text` does not name has LLVM's default.
     pub fn new(text: &str) -> Self {
-        let mut layout = Self { integers: [1, 1, 2, 4, 4], floats: [1, 1, 2, 4, 8] };
+        let mut layout = Self {
+            integers: [1, 1, 2, 4, 4],
+            floats: [1, 1, 2, 4, 8],
+        };
         for item in text.split('-') {
             let (table, numbers) = match item.split_at_checked(1) {
                 Some(("i", numbers)) => (&mut layout.integers, numbers),
                 Some(("f", numbers)) => (&mut layout.floats, numbers),
                 _ => continue,
             };
-            let mut numbers = numbers.split(':').map_while(|number| number.parse::<u32>().ok());
+            let mut numbers = numbers
+                .split(':')
+                .map_while(|number| number.parse::<u32>().ok());
             if let (Some(width @ ..=64), Some(bits @ 8..)) = (numbers.next(), numbers.next()) {
                 table[width_class(width)] = u64::from(bits / 8);
             }
@@ -55,7 +63,10 @@ impl DataLayout {
             Shape::Struct(ty) => ty.members.iter().fold((0, 1), |(end, most), &member| {
                 let (size, alignment) = self.size_and_alignment(ir, member);
                 let alignment = if ty.packed { 1 } else { alignment };
-                (round_up(end, alignment).saturating_add(size), alignment.max(most))
+                (
+                    round_up(end, alignment).saturating_add(size),
+                    alignment.max(most),
+                )
             }),
             _ => (0, 1),
         };
@@ -74,7 +85,10 @@ mod tests {
     fn minimum_precision_takes_four_bytes() {
         let mut ir = Ir::new();
         let short = ir.intern(IntegerType::signless(16));
-        let ty = ir.intern(StructType { members: vec![short, short, Type::F64], ..StructType::default() });
+        let ty = ir.intern(StructType {
+            members: vec![short, short, Type::F64],
+            ..StructType::default()
+        });
         assert_eq!(DataLayout::new("e-i16:32-f64:64").size(&ir, short), 4);
         assert_eq!(DataLayout::new("e-i16:16-f64:64").size(&ir, short), 2);
         assert_eq!(DataLayout::new("e-i16:16-f64:64").size(&ir, ty), 16);

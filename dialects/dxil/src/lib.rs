@@ -35,7 +35,9 @@ pub use instruction::{Access, Instruction, Operator};
 pub use layout::DataLayout;
 pub use linkage::{CallOptions, Linkage, Modifiers, Tail};
 pub use metadata::{DebugAttr, DebugKind, MetadataTable, NodeAttr};
-pub use operations::{Effect, Formal, Invocation, OPERATION_PREFIX, Opcode, Operation, Param, Stages};
+pub use operations::{
+    Effect, Formal, Invocation, OPERATION_PREFIX, Opcode, Operation, Param, Stages,
+};
 pub use ops::*;
 pub use overloads::Slot;
 use shale_ir::{Definition, DialectInfo, OpDefinition};

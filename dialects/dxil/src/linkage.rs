@@ -53,12 +53,15 @@ pub struct Modifiers {
 impl Modifiers {
     /// The entries of one of the sets.
     pub fn entries(ir: &Ir, set: Option<Attribute>) -> &[(Name, Attribute)] {
-        set.and_then(|set| set.get::<DictionaryAttr>(ir)).map_or(&[], DictionaryAttr::entries)
+        set.and_then(|set| set.get::<DictionaryAttr>(ir))
+            .map_or(&[], DictionaryAttr::entries)
     }
 
     /// Whether the function itself has the attribute `name`.
     pub fn has(&self, ir: &Ir, name: &str) -> bool {
-        Self::entries(ir, self.function).iter().any(|&(key, _)| ir.text(key) == name)
+        Self::entries(ir, self.function)
+            .iter()
+            .any(|&(key, _)| ir.text(key) == name)
     }
 
     /// `None` if there are no attributes.

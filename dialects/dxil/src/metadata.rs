@@ -84,7 +84,10 @@ pub fn is_node(ir: &Ir, attribute: Attribute) -> bool {
 
 /// The nodes attached to an instruction, a phi or a function, each with its kind.
 pub fn attachments(ir: &Ir, holder: impl Into<Holder>) -> impl Iterator<Item = (Name, Attribute)> {
-    ir.attributes(holder).iter().copied().filter(|&(_, attribute)| is_node(ir, attribute))
+    ir.attributes(holder)
+        .iter()
+        .copied()
+        .filter(|&(_, attribute)| is_node(ir, attribute))
 }
 
 /// The numbered and the named metadata of a module.
@@ -97,19 +100,28 @@ pub struct MetadataTable<'a> {
 impl<'a> MetadataTable<'a> {
     /// Finds the metadata ops in `module`.
     pub fn new(ir: &'a Ir, module: Op) -> Self {
-        let numbered = ir.children(module).filter_map(|op| Some((ir.get::<Metadata>(op)?.number, op)));
+        let numbered = ir
+            .children(module)
+            .filter_map(|op| Some((ir.get::<Metadata>(op)?.number, op)));
         let named = ir.children(module).filter(|&op| ir.is::<NamedMetadata>(op));
-        Self { ir, numbered: numbered.collect(), named: named.collect() }
+        Self {
+            ir,
+            numbered: numbered.collect(),
+            named: named.collect(),
+        }
     }
 
     /// The op that defines `node`, if that is a [`NodeAttr`].
     pub fn definition(&self, node: Attribute) -> Option<shale_ir::View<Metadata>> {
-        self.ir.get(*self.numbered.get(&node.get::<NodeAttr>(self.ir)?.0)?)
+        self.ir
+            .get(*self.numbered.get(&node.get::<NodeAttr>(self.ir)?.0)?)
     }
 
     /// The operands of `node`, if it is a tuple or refers to one.
     pub fn tuple(&self, node: Attribute) -> Option<&'a [Attribute]> {
-        let content = self.definition(node).map_or(node, |definition| definition.content);
+        let content = self
+            .definition(node)
+            .map_or(node, |definition| definition.content);
         content.get::<ArrayAttr>(self.ir).map(|tuple| &tuple.0[..])
     }
 

@@ -155,14 +155,21 @@ const fn traits(number: u16, effect: Effect, flags: u8) -> Traits {
         Effect::ReadOnly => Traits::READ_ONLY.with(Traits::UNSPECULATABLE),
         _ => Traits::NONE,
     };
-    if flags & (GRADIENT | CONVERGENT | WAVE | BARRIER) == 0 { effect } else { effect.with(Traits::CONVERGENT) }
+    if flags & (GRADIENT | CONVERGENT | WAVE | BARRIER) == 0 {
+        effect
+    } else {
+        effect.with(Traits::CONVERGENT)
+    }
 }
 
 static SCHEMA: Schema = Schema {
     doc: "One of DXIL's operations, with the name and the operands that the specification gives it.",
     operands: &[ValueField::new("operands", Arity::Many)],
     results: &[ValueField::new("result", Arity::Optional)],
-    syntax: Syntax::Custom { print: syntax::print_operation, parse: syntax::parse_operation },
+    syntax: Syntax::Custom {
+        print: syntax::print_operation,
+        parse: syntax::parse_operation,
+    },
     verify: Some(verify::operation),
     ..Schema::EMPTY
 };
@@ -277,7 +284,11 @@ impl<'a> Invocation<'a> {
     /// `op` as an operation, if it is one.
     #[inline]
     pub fn of(ir: &'a Ir, op: Op) -> Option<Self> {
-        Some(Self { ir, op, opcode: Opcode::of(ir, op)? })
+        Some(Self {
+            ir,
+            op,
+            opcode: Opcode::of(ir, op)?,
+        })
     }
 
     /// The operation that gives `value`, if one does.
@@ -287,17 +298,26 @@ impl<'a> Invocation<'a> {
 
     /// Each operand, with what the table says of it.
     pub fn operands(self) -> impl Iterator<Item = (&'static Formal, Value)> + Clone + use<'a> {
-        self.opcode.operation().formals.iter().zip(self.ir.operands(self.op).iter().copied())
+        self.opcode
+            .operation()
+            .formals
+            .iter()
+            .zip(self.ir.operands(self.op).iter().copied())
     }
 
     /// The first operand that has one of `names`.
     pub fn any(self, names: &[Param]) -> Option<Value> {
-        self.operands().find(|(formal, _)| names.contains(&formal.name)).map(|(_, value)| value)
+        self.operands()
+            .find(|(formal, _)| names.contains(&formal.name))
+            .map(|(_, value)| value)
     }
 
     /// The operands that have one of `names`.
     pub fn all(self, names: &[Param]) -> shale_ir::Values {
-        self.operands().filter(|(formal, _)| names.contains(&formal.name)).map(|(_, value)| value).collect()
+        self.operands()
+            .filter(|(formal, _)| names.contains(&formal.name))
+            .map(|(_, value)| value)
+            .collect()
     }
 
     /// The operand called `name`, if it has one.
@@ -312,23 +332,30 @@ impl<'a> Invocation<'a> {
 
     /// Whether it has an operand called `name` that is not `undef`.
     pub fn is_given(self, name: Param) -> bool {
-        self.get(name).is_some_and(|value| !constants::is_undef(self.ir, value))
+        self.get(name)
+            .is_some_and(|value| !constants::is_undef(self.ir, value))
     }
 
     /// Its first operand that is a resource handle.
     pub fn handle(self) -> Option<Value> {
-        self.operands().find(|(formal, _)| formal.slot == Slot::Handle).map(|(_, value)| value)
+        self.operands()
+            .find(|(formal, _)| formal.slot == Slot::Handle)
+            .map(|(_, value)| value)
     }
 
     /// The type of its result, which may be `void`.
     pub fn result_type(self) -> Type {
-        self.ir.result(self.op).map_or(Type::NONE, |result| self.ir.type_of(result))
+        self.ir
+            .result(self.op)
+            .map_or(Type::NONE, |result| self.ir.type_of(result))
     }
 
     /// The type that it is overloaded on, which is `void` if it has no overloads or its types do
     /// not suit it.
     pub fn overload(self) -> Type {
         let operands = self.ir.operands(self.op);
-        self.opcode.overload(self.ir, operands, self.result_type()).unwrap_or(Type::NONE)
+        self.opcode
+            .overload(self.ir, operands, self.result_type())
+            .unwrap_or(Type::NONE)
     }
 }

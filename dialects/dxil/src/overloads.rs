@@ -99,13 +99,25 @@ impl Slot {
     /// Which of DXIL's own structs `ty` is, if it is one.
     pub fn of_struct(ir: &Ir, ty: Type) -> Option<Self> {
         let name = struct_name(ir, ty)?.strip_prefix("dx.types.")?;
-        let is_it = |known: &str| if known.ends_with('.') { name.starts_with(known) } else { name == known };
-        STRUCTS.iter().find(|(_, known)| is_it(known)).map(|&(slot, _)| slot)
+        let is_it = |known: &str| {
+            if known.ends_with('.') {
+                name.starts_with(known)
+            } else {
+                name == known
+            }
+        };
+        STRUCTS
+            .iter()
+            .find(|(_, known)| is_it(known))
+            .map(|&(slot, _)| slot)
     }
 
     /// Whether it is a handle of any kind.
     pub fn is_handle(self) -> bool {
-        matches!(self, Self::Handle | Self::NodeHandle | Self::NodeRecordHandle)
+        matches!(
+            self,
+            Self::Handle | Self::NodeHandle | Self::NodeRecordHandle
+        )
     }
 
     /// What `T` is, if this slot says and has the type `ty`.
@@ -118,7 +130,8 @@ impl Slot {
     }
 
     fn accepts(self, ir: &Ir, ty: Type, overload: Type) -> bool {
-        let shaped = |scalar| ty.scalar(ir) == scalar && ty.vector_length(ir) == overload.vector_length(ir);
+        let shaped =
+            |scalar| ty.scalar(ir) == scalar && ty.vector_length(ir) == overload.vector_length(ir);
         match self {
             Self::Void => ty == Type::NONE,
             Self::I1 => ty == Type::I1,
@@ -165,8 +178,12 @@ impl Opcode {
         let slots = operation.formals.iter().map(|formal| formal.slot);
         let operands_with_slots = slots.zip(operands.iter().map(|&operand| ir.type_of(operand)));
         let mut all = operands_with_slots.chain([(operation.result, result)]);
-        let overload = all.clone().find_map(|(slot, ty)| slot.overload_in(ir, ty)).unwrap_or(Type::NONE);
-        let fits = operands.len() == operation.formals.len() && all.all(|(slot, ty)| slot.accepts(ir, ty, overload));
+        let overload = all
+            .clone()
+            .find_map(|(slot, ty)| slot.overload_in(ir, ty))
+            .unwrap_or(Type::NONE);
+        let fits = operands.len() == operation.formals.len()
+            && all.all(|(slot, ty)| slot.accepts(ir, ty, overload));
         fits.then_some(overload)
     }
 
@@ -175,7 +192,9 @@ impl Opcode {
         let operation = self.operation();
         match Shape::of(ir, ty) {
             Shape::Void => operation.scalar_overloads | operation.vector_overloads == 0,
-            Shape::Vector(vector) => operation.vector_overloads & overload_bit(ir, vector.element) != 0,
+            Shape::Vector(vector) => {
+                operation.vector_overloads & overload_bit(ir, vector.element) != 0
+            }
             _ => operation.scalar_overloads & overload_bit(ir, ty) != 0,
         }
     }

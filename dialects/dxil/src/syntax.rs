@@ -17,7 +17,8 @@ pub(crate) fn print_constant(printer: &mut Printer, op: Op) {
 pub(crate) fn parse_constant(parser: &mut Parser, state: &mut OpState) -> Result<()> {
     let start = parser.mark();
     let value = parser.attribute()?;
-    let (_, ty) = Constant::of(parser.ir, value).ok_or_else(|| parser.error_at(start, "expected a constant"))?;
+    let (_, ty) = Constant::of(parser.ir, value)
+        .ok_or_else(|| parser.error_at(start, "expected a constant"))?;
     state.slots[0] = Some(value);
     state.result_types.push(ty);
     parser.dictionary(state)
@@ -26,12 +27,20 @@ pub(crate) fn parse_constant(parser: &mut Parser, state: &mut OpState) -> Result
 /// `(handle: %1, regIndex: %2) : !CBufRet_f32`.
 pub(crate) fn print_operation(printer: &mut Printer, op: Op) {
     let ir = printer.ir;
-    let names = Opcode::of_kind(ir.info(op)).operation().spellings.split(',');
-    printer.list("(", names.zip(ir.operands(op)), ")", |printer, (name, &operand)| {
-        printer.text(name);
-        printer.text(": ");
-        printer.value(operand);
-    });
+    let names = Opcode::of_kind(ir.info(op))
+        .operation()
+        .spellings
+        .split(',');
+    printer.list(
+        "(",
+        names.zip(ir.operands(op)),
+        ")",
+        |printer, (name, &operand)| {
+            printer.text(name);
+            printer.text(": ");
+            printer.value(operand);
+        },
+    );
     printer.dictionary(op, 0);
     if !ir.results(op).is_empty() {
         printer.text(" : ");
@@ -40,7 +49,10 @@ pub(crate) fn print_operation(printer: &mut Printer, op: Op) {
 }
 
 pub(crate) fn parse_operation(parser: &mut Parser, state: &mut OpState) -> Result<()> {
-    let names = Opcode::of_kind(state.info).operation().spellings.split_terminator(',');
+    let names = Opcode::of_kind(state.info)
+        .operation()
+        .spellings
+        .split_terminator(',');
     parser.expect("(")?;
     for (position, name) in names.enumerate() {
         if position > 0 {
@@ -69,5 +81,13 @@ pub fn value_name(ir: &Ir, value: Value) -> Option<Name> {
 /// A name as a message shows it: without the mark that starts a mangled one, and on one line.
 pub fn display_name(ir: &Ir, name: Name) -> String {
     let text = ir.text(name).trim_start_matches('\u{1}');
-    text.chars().map(|c| if c.is_control() { char::REPLACEMENT_CHARACTER } else { c }).collect()
+    text.chars()
+        .map(|c| {
+            if c.is_control() {
+                char::REPLACEMENT_CHARACTER
+            } else {
+                c
+            }
+        })
+        .collect()
 }

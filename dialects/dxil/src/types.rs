@@ -30,7 +30,10 @@ pub struct PointerType {
 impl PointerType {
     /// A pointer into one [`address_space`].
     pub fn new(pointee: Type, address_space: u32) -> Self {
-        Self { pointee, space: (address_space != 0).then_some(address_space) }
+        Self {
+            pointee,
+            space: (address_space != 0).then_some(address_space),
+        }
     }
 
     /// Its [`address_space`].
@@ -67,17 +70,31 @@ impl StructType {
     /// Its name without the parts that most names have.
     fn alias(&self, ir: &Ir) -> Option<String> {
         let name = ir.text(self.name?);
-        let short = ["dx.types.", "struct.", "class."].iter().find_map(|prefix| name.strip_prefix(prefix));
-        let words = short.unwrap_or(name).split(|c: char| !c.is_ascii_alphanumeric());
-        let alias = words.filter(|word| !word.is_empty()).take(6).collect::<Vec<_>>().join("_");
-        Some(if alias.starts_with(char::is_alphabetic) { alias } else { format!("struct{alias}") })
+        let short = ["dx.types.", "struct.", "class."]
+            .iter()
+            .find_map(|prefix| name.strip_prefix(prefix));
+        let words = short
+            .unwrap_or(name)
+            .split(|c: char| !c.is_ascii_alphanumeric());
+        let alias = words
+            .filter(|word| !word.is_empty())
+            .take(6)
+            .collect::<Vec<_>>()
+            .join("_");
+        Some(if alias.starts_with(char::is_alphabetic) {
+            alias
+        } else {
+            format!("struct{alias}")
+        })
     }
 
     /// Refuses a struct that is past the limit on members.
     pub fn check_size(&self, ir: &Ir) -> Result<(), String> {
         let mut pending = self.members.clone();
         for _ in 0..=MEMBER_LIMIT {
-            let Some(member) = pending.pop() else { return Ok(()) };
+            let Some(member) = pending.pop() else {
+                return Ok(());
+            };
             match Shape::of(ir, Shape::innermost(ir, member)) {
                 Shape::Struct(inner) => pending.extend(&inner.members),
                 Shape::Pointer(pointer) => pending.push(pointer.pointee),
@@ -87,7 +104,9 @@ impl StructType {
                 break;
             }
         }
-        Err(format!("a struct has more members, at all depths, than the limit of {MEMBER_LIMIT}"))
+        Err(format!(
+            "a struct has more members, at all depths, than the limit of {MEMBER_LIMIT}"
+        ))
     }
 }
 
@@ -143,11 +162,19 @@ impl<'a> Shape<'a> {
     pub fn of(ir: &'a Ir, ty: Type) -> Self {
         if let Some(&integer) = ty.get::<IntegerType>(ir) {
             let is_signless = integer == IntegerType::signless(integer.width);
-            return if is_signless { Self::Integer(integer.width) } else { Self::Foreign };
+            return if is_signless {
+                Self::Integer(integer.width)
+            } else {
+                Self::Foreign
+            };
         }
         if let Some(&float) = ty.get::<FloatType>(ir) {
             let is_ieee = FloatType::ieee(float.width()) == Some(float);
-            return if is_ieee { Self::Float(float.width()) } else { Self::Foreign };
+            return if is_ieee {
+                Self::Float(float.width())
+            } else {
+                Self::Foreign
+            };
         }
         (ty.get(ir).map(Self::Struct))
             .or_else(|| ty.get(ir).copied().map(Self::Pointer))
@@ -155,7 +182,11 @@ impl<'a> Shape<'a> {
             .or_else(|| ty.get(ir).copied().map(Self::Vector))
             .or_else(|| ty.get(ir).map(Self::Function))
             .or_else(|| ty.get(ir).copied().map(Self::Special))
-            .unwrap_or(if ty == Type::NONE { Self::Void } else { Self::Foreign })
+            .unwrap_or(if ty == Type::NONE {
+                Self::Void
+            } else {
+                Self::Foreign
+            })
     }
 
     /// `ty` without the arrays around it.
@@ -194,7 +225,8 @@ pub fn pointee(ir: &Ir, ty: Type) -> Option<Type> {
 
 /// The address space of `ty`, if it is a pointer.
 pub fn address_space_of(ir: &Ir, ty: Type) -> Option<u32> {
-    ty.get::<PointerType>(ir).map(|pointer| pointer.address_space())
+    ty.get::<PointerType>(ir)
+        .map(|pointer| pointer.address_space())
 }
 
 /// The name of `ty`, if it is a struct that has one.
@@ -204,8 +236,14 @@ pub fn struct_name(ir: &Ir, ty: Type) -> Option<&str> {
 
 /// The type of a function that gives `result`, which may be `void`.
 pub fn function_type(ir: &mut Ir, inputs: &[Type], result: Type) -> Type {
-    let results = (result != Type::NONE).then_some(result).into_iter().collect();
-    ir.intern(FunctionType { inputs: inputs.into(), results })
+    let results = (result != Type::NONE)
+        .then_some(result)
+        .into_iter()
+        .collect();
+    ir.intern(FunctionType {
+        inputs: inputs.into(),
+        results,
+    })
 }
 
 /// What a function gives, which may be `void`.

@@ -9,21 +9,35 @@ use crate::instruction::{describe, element_pointer, member_at};
 use crate::*;
 
 fn require(ir: &Ir, op: Op, holds: bool, message: &str) -> Result<()> {
-    if holds { Ok(()) } else { Err(ir.op_error(op, message)) }
+    if holds {
+        Ok(())
+    } else {
+        Err(ir.op_error(op, message))
+    }
 }
 
 fn cast_is_valid(ir: &Ir, kind: CastKind, from: Type, to: Type) -> bool {
     use CastKind::*;
     use Shape::{Float, Integer, Pointer};
-    let bits = |ty: Type| Some(u64::from(ty.scalar(ir).bit_width(ir)?) * u64::from(ty.vector_length(ir).unwrap_or(1)));
+    let bits = |ty: Type| {
+        Some(u64::from(ty.scalar(ir).bit_width(ir)?) * u64::from(ty.vector_length(ir).unwrap_or(1)))
+    };
     if kind == Bitcast && bits(from).is_some() {
         return bits(from) == bits(to);
     }
     from.vector_length(ir) == to.vector_length(ir)
-        && match (kind, Shape::of(ir, from.scalar(ir)), Shape::of(ir, to.scalar(ir))) {
+        && match (
+            kind,
+            Shape::of(ir, from.scalar(ir)),
+            Shape::of(ir, to.scalar(ir)),
+        ) {
             (Trunc, Integer(from), Integer(to)) | (FpTrunc, Float(from), Float(to)) => from > to,
-            (ZExt | SExt, Integer(from), Integer(to)) | (FpExt, Float(from), Float(to)) => from < to,
-            (FpToUi | FpToSi, Float(_), Integer(_)) | (UiToFp | SiToFp, Integer(_), Float(_)) => true,
+            (ZExt | SExt, Integer(from), Integer(to)) | (FpExt, Float(from), Float(to)) => {
+                from < to
+            }
+            (FpToUi | FpToSi, Float(_), Integer(_)) | (UiToFp | SiToFp, Integer(_), Float(_)) => {
+                true
+            }
             (PtrToInt, Pointer(_), Integer(_)) | (IntToPtr, Integer(_), Pointer(_)) => true,
             (Bitcast | AddrSpaceCast, Pointer(from), Pointer(to)) => {
                 (from.address_space() == to.address_space()) == (kind == Bitcast)
@@ -32,25 +46,42 @@ fn cast_is_valid(ir: &Ir, kind: CastKind, from: Type, to: Type) -> bool {
         }
 }
 
-fn operator_is_valid(ir: &Ir, operator: Operator, operands: &[(Type, Option<u64>)], result: Type) -> bool {
+fn operator_is_valid(
+    ir: &Ir,
+    operator: Operator,
+    operands: &[(Type, Option<u64>)],
+    result: Type,
+) -> bool {
     let is_integer = |ty: Type| matches!(Shape::of(ir, ty), Shape::Integer(_));
-    let is_truth_of = |truth: Type, ty: Type| truth.scalar(ir) == Type::I1 && truth.vector_length(ir) == ty.vector_length(ir);
+    let is_truth_of = |truth: Type, ty: Type| {
+        truth.scalar(ir) == Type::I1 && truth.vector_length(ir) == ty.vector_length(ir)
+    };
     let has_component = |vector: Type, ty: Type| vector != ty && vector.scalar(ir) == ty;
     match (operator, operands) {
         (Operator::Cast(kind), &[(from, _)]) => cast_is_valid(ir, kind, from, result),
         (Operator::Binary(..), &[(left, _), (right, _)]) => left == result && right == result,
         (Operator::IntegerCompare(_) | Operator::FloatCompare(..), &[(left, _), (right, _)]) => {
-            let on_integers = matches!(Shape::of(ir, left.scalar(ir)), Shape::Integer(_) | Shape::Pointer(_));
-            left == right && is_truth_of(result, left) && on_integers != operator.has_fast_math_flags()
+            let on_integers = matches!(
+                Shape::of(ir, left.scalar(ir)),
+                Shape::Integer(_) | Shape::Pointer(_)
+            );
+            left == right
+                && is_truth_of(result, left)
+                && on_integers != operator.has_fast_math_flags()
         }
         (Operator::GetElementPtr { .. }, [_, indices @ ..]) => {
             indices.iter().all(|index| is_integer(index.0))
-                && element_pointer(ir, operands).is_some_and(|pointer| result.get(ir) == Some(&pointer))
+                && element_pointer(ir, operands)
+                    .is_some_and(|pointer| result.get(ir) == Some(&pointer))
         }
         (Operator::Select, &[(condition, _), (first, _), (second, _)]) => {
-            first == result && second == result && (condition == Type::I1 || is_truth_of(condition, result))
+            first == result
+                && second == result
+                && (condition == Type::I1 || is_truth_of(condition, result))
         }
-        (Operator::ExtractElement, &[(vector, _), (index, _)]) => has_component(vector, result) && is_integer(index),
+        (Operator::ExtractElement, &[(vector, _), (index, _)]) => {
+            has_component(vector, result) && is_integer(index)
+        }
         (Operator::InsertElement, &[(vector, _), (element, _), (index, _)]) => {
             vector == result && has_component(vector, element) && is_integer(index)
         }
@@ -66,18 +97,26 @@ fn operator_is_valid(ir: &Ir, operator: Operator, operands: &[(Type, Option<u64>
 
 fn call_is_valid(ir: &Ir, callee: Option<Type>, arguments: &[Value], result: Type) -> bool {
     let callee = callee.and_then(|ty| ty.get::<FunctionType>(ir));
-    callee.is_some_and(|callee| callee.inputs == ir.types_of(arguments) && return_type(callee) == result)
+    callee.is_some_and(|callee| {
+        callee.inputs == ir.types_of(arguments) && return_type(callee) == result
+    })
 }
 
 fn instruction_is_valid(ir: &Ir, op: Op) -> Option<bool> {
     let operands = ir.operands(op);
-    let result = ir.result(op).map_or(Type::NONE, |result| ir.type_of(result));
+    let result = ir
+        .result(op)
+        .map_or(Type::NONE, |result| ir.type_of(result));
     let ty = |position: usize| operands.get(position).map(|&operand| ir.type_of(operand));
     let pointed_at = || pointee(ir, ty(0)?);
     Some(match Instruction::of(ir, op)? {
-        Instruction::Operator(operator) => operator_is_valid(ir, operator, &describe(ir, operands), result),
+        Instruction::Operator(operator) => {
+            operator_is_valid(ir, operator, &describe(ir, operands), result)
+        }
         Instruction::ExtractValue(indices) => member_at(ir, ty(0)?, &indices)? == result,
-        Instruction::InsertValue(indices) => ty(0)? == result && member_at(ir, result, &indices) == ty(1),
+        Instruction::InsertValue(indices) => {
+            ty(0)? == result && member_at(ir, result, &indices) == ty(1)
+        }
         Instruction::Load(_) => pointed_at()? == result,
         Instruction::Store(_) => pointed_at() == ty(1),
         Instruction::AtomicUpdate(..) => pointed_at() == ty(1) && ty(1)? == result,
@@ -89,7 +128,10 @@ fn instruction_is_valid(ir: &Ir, op: Op) -> Option<bool> {
         Instruction::Branch => ty(0)? == Type::I1,
         Instruction::Switch(values) => {
             let mut seen = FxHashSet::default();
-            values.len() + 1 == ir.edges(op).len() && values.iter().all(|&value| value.ty(ir) == ty(0) && seen.insert(value))
+            values.len() + 1 == ir.edges(op).len()
+                && values
+                    .iter()
+                    .all(|&value| value.ty(ir) == ty(0) && seen.insert(value))
         }
         _ => true,
     })
@@ -97,18 +139,38 @@ fn instruction_is_valid(ir: &Ir, op: Op) -> Option<bool> {
 
 pub(crate) fn instruction<T: OpDefinition>(ir: &Ir, view: View<T>) -> Result<()> {
     let holds = instruction_is_valid(ir, view.op) == Some(true);
-    require(ir, view.op, holds, "has operands and a result that do not suit each other")
+    require(
+        ir,
+        view.op,
+        holds,
+        "has operands and a result that do not suit each other",
+    )
 }
 
 pub(crate) fn operation(ir: &Ir, op: Op) -> Result<()> {
-    let Some(call) = Invocation::of(ir, op) else { return Ok(()) };
-    if call.opcode.overload(ir, ir.operands(op), call.result_type()).is_some() {
+    let Some(call) = Invocation::of(ir, op) else {
+        return Ok(());
+    };
+    if call
+        .opcode
+        .overload(ir, ir.operands(op), call.result_type())
+        .is_some()
+    {
         return Ok(());
     }
     let operation = call.opcode.operation();
     let formals = operation.spellings.split(',').zip(operation.formals);
-    let formals: Vec<_> = formals.map(|(name, formal)| format!("{name}: {:?}", formal.slot)).collect();
-    Err(ir.op_error(op, format_args!("must have the type ({}) -> {:?}", formals.join(", "), operation.result)))
+    let formals: Vec<_> = formals
+        .map(|(name, formal)| format!("{name}: {:?}", formal.slot))
+        .collect();
+    Err(ir.op_error(
+        op,
+        format_args!(
+            "must have the type ({}) -> {:?}",
+            formals.join(", "),
+            operation.result
+        ),
+    ))
 }
 
 fn type_of_constant(ir: &Ir, attribute: Attribute) -> Option<Type> {
@@ -117,27 +179,55 @@ fn type_of_constant(ir: &Ir, attribute: Attribute) -> Option<Type> {
 
 pub(crate) fn constant(ir: &Ir, view: View<ConstantOp>) -> Result<()> {
     let holds = type_of_constant(ir, view.value) == Some(ir.type_of(view.result));
-    require(ir, view.op, holds, "must hold a constant of its result's type")
+    require(
+        ir,
+        view.op,
+        holds,
+        "must hold a constant of its result's type",
+    )
 }
 
 pub(crate) fn as_metadata(ir: &Ir, view: View<AsMetadata>) -> Result<()> {
     let holds = view.value.is_some() != view.metadata.is_some()
         && ir.type_of(view.result).get(ir) == Some(&SpecialType::Metadata);
-    require(ir, view.op, holds, "must turn either a value or an attribute into metadata")
+    require(
+        ir,
+        view.op,
+        holds,
+        "must turn either a value or an attribute into metadata",
+    )
 }
 
 pub(crate) fn global(ir: &Ir, view: View<Global>) -> Result<()> {
     let content = pointee(ir, view.ty);
     require(ir, view.op, content.is_some(), "must have a pointer type")?;
-    let holds = view.initializer.is_none_or(|initializer| type_of_constant(ir, initializer) == content);
-    require(ir, view.op, holds, "must start as a constant of the type that it points at")
+    let holds = view
+        .initializer
+        .is_none_or(|initializer| type_of_constant(ir, initializer) == content);
+    require(
+        ir,
+        view.op,
+        holds,
+        "must start as a constant of the type that it points at",
+    )
 }
 
 pub(crate) fn function(ir: &Ir, view: View<Function>) -> Result<()> {
-    let ty = view.function_type.get::<FunctionType>(ir).filter(|ty| ty.results.len() <= 1);
-    let ty = ty.ok_or_else(|| ir.op_error(view.op, "must have a function type with at most one result"))?;
-    let Some(entry) = ir.first_block(view.body) else { return Ok(()) };
-    require(ir, view.op, ir.types_of(ir.arguments(entry)) == ty.inputs, "must start with an argument for each parameter")?;
+    let ty = view
+        .function_type
+        .get::<FunctionType>(ir)
+        .filter(|ty| ty.results.len() <= 1);
+    let ty = ty
+        .ok_or_else(|| ir.op_error(view.op, "must have a function type with at most one result"))?;
+    let Some(entry) = ir.first_block(view.body) else {
+        return Ok(());
+    };
+    require(
+        ir,
+        view.op,
+        ir.types_of(ir.arguments(entry)) == ty.inputs,
+        "must start with an argument for each parameter",
+    )?;
     ir.children(view.op).try_for_each(|op| {
         let holds = Instruction::is(ir, op) || ir.is::<ConstantOp>(op) || ir.is::<AsMetadata>(op);
         require(ir, op, holds, "is no instruction of DXIL")?;
@@ -166,20 +256,34 @@ impl References<'_> {
     fn fault(&self, attribute: Attribute) -> Option<&'static str> {
         let ir = self.ir;
         if attribute.is::<NodeAttr>(ir) {
-            return self.metadata.definition(attribute).is_none().then_some("refers to no metadata");
+            return self
+                .metadata
+                .definition(attribute)
+                .is_none()
+                .then_some("refers to no metadata");
         }
         let holds = match Constant::of(ir, attribute)? {
-            (Constant::Address(name), ty) => self.symbol(name).is_some_and(|symbol| match ir.get::<Global>(symbol) {
-                Some(global) => global.ty == ty,
-                None => self.function_type(symbol) == pointee(ir, ty),
-            }),
+            (Constant::Address(name), ty) => {
+                self.symbol(name)
+                    .is_some_and(|symbol| match ir.get::<Global>(symbol) {
+                        Some(global) => global.ty == ty,
+                        None => self.function_type(symbol) == pointee(ir, ty),
+                    })
+            }
             (Constant::Aggregate(members), ty) => {
                 let shape = Shape::of(ir, ty);
                 shape.length() == Some(members.len() as u64)
-                    && (0..).zip(members).all(|(index, &member)| shape.member(Some(index)) == type_of_constant(ir, member))
+                    && (0..).zip(members).all(|(index, &member)| {
+                        shape.member(Some(index)) == type_of_constant(ir, member)
+                    })
             }
             (Constant::Expression(operator, operands), ty) => {
-                let describe = |&operand| Some((type_of_constant(ir, operand)?, constants::integer(ir, operand)));
+                let describe = |&operand| {
+                    Some((
+                        type_of_constant(ir, operand)?,
+                        constants::integer(ir, operand),
+                    ))
+                };
                 let operands: Option<Vec<_>> = operands.iter().map(describe).collect();
                 operands.is_some_and(|operands| operator_is_valid(ir, operator, &operands, ty))
             }
@@ -190,25 +294,48 @@ impl References<'_> {
 
     fn check_element(&self, op: Op, element: Element) -> Result<()> {
         let ir = self.ir;
-        if let Some(ty) = element.handle::<Type>(ir).filter(|&ty| matches!(Shape::of(ir, ty), Shape::Foreign)) {
-            return Err(ir.op_error(op, format_args!("has the type {}, which LLVM lacks", ty.display(ir))));
+        if let Some(ty) = element
+            .handle::<Type>(ir)
+            .filter(|&ty| matches!(Shape::of(ir, ty), Shape::Foreign))
+        {
+            return Err(ir.op_error(
+                op,
+                format_args!("has the type {}, which LLVM lacks", ty.display(ir)),
+            ));
         }
-        match element.handle::<Attribute>(ir).and_then(|attribute| Some((attribute, self.fault(attribute)?))) {
-            Some((attribute, fault)) => Err(ir.op_error(op, format_args!("has {}, which {fault}", attribute.display(ir)))),
+        match element
+            .handle::<Attribute>(ir)
+            .and_then(|attribute| Some((attribute, self.fault(attribute)?)))
+        {
+            Some((attribute, fault)) => Err(ir.op_error(
+                op,
+                format_args!("has {}, which {fault}", attribute.display(ir)),
+            )),
             None => Ok(()),
         }
     }
 
     fn check_call(&self, call: View<Call>) -> Result<()> {
         let (ir, SymbolRef(name)) = (self.ir, call.callee);
-        let callee = self.symbol(name).and_then(|symbol| self.function_type(symbol));
+        let callee = self
+            .symbol(name)
+            .and_then(|symbol| self.function_type(symbol));
         let result = call.result.map_or(Type::NONE, |result| ir.type_of(result));
-        require(ir, call.op, call_is_valid(ir, callee, &call.arguments, result), "does not have the type of its callee")
+        require(
+            ir,
+            call.op,
+            call_is_valid(ir, callee, &call.arguments, result),
+            "does not have the type of its callee",
+        )
     }
 }
 
 pub(crate) fn module(ir: &Ir, view: View<Module>) -> Result<()> {
-    let references = References { ir, symbols: SymbolTable::new(ir, view.op), metadata: MetadataTable::new(ir, view.op) };
+    let references = References {
+        ir,
+        symbols: SymbolTable::new(ir, view.op),
+        metadata: MetadataTable::new(ir, view.op),
+    };
     let mut seen = vec![false; ir.element_count()];
     let mut pending = Vec::new();
     for op in ir.walk(view.op) {

@@ -23,7 +23,8 @@ macro_rules! rules {
 impl Rule {
     fn row(self) -> (&'static str, &'static str) {
         let row = Self::TABLE.lines().nth(self as usize);
-        row.and_then(|row| row.split_once(' ')).expect("the table has a row for each rule")
+        row.and_then(|row| row.split_once(' '))
+            .expect("the table has a row for each rule")
     }
 
     /// The first half of its id, such as `Instr`.
@@ -169,7 +170,6 @@ rules! {
     InstrSamplerModeForSampleC "Sampling with comparison needs a sampler in the comparison mode."
     InstrSignatureOperationNotInEntry "Only an entry point may read or write a signature."
     InstrStructBitCast "A pointer to a struct must not be bitcast."
-    InstrTGSMRaceCond "Threads must not write different values to one fixed group-shared address."
     InstrTextureOffset "A texel offset must be from -8 to 7, and a constant before shader model 6.7."
     InstrUndefHitObject "HitObject is undef."
     InstrUndefResultForGetDimension "A dimension that the resource does not have must not be read."

@@ -46,7 +46,11 @@ pub const SIGNATURES: [&[u8]; 2] = [&container::MAGIC, &bitstream::MAGIC];
 /// Reads a container, bitcode or text exactly as it is, and returns its `dxil.module`, which has
 /// not been verified. This is what the validator takes.
 pub fn read(ir: &mut Ir, file: &str, bytes: &[u8]) -> Result<Op> {
-    let whole = Extent { file, offset: 0, bytes };
+    let whole = Extent {
+        file,
+        offset: 0,
+        bytes,
+    };
     let (text, ..) = match bytes.first_chunk() {
         Some(&container::MAGIC) => return container::read(ir, whole),
         Some(&bitstream::MAGIC) => return bitcode::read(ir, whole),
@@ -72,8 +76,13 @@ pub fn deserialize(ir: &mut Ir, file: &str, bytes: &[u8]) -> Result<Op> {
 /// Finds the one `dxil.module` that `root`, which has been verified, is or holds, and
 /// [brings it up to date](derived::restore).
 pub fn restored(ir: &mut Ir, root: Op) -> Result<View<Module>> {
-    let modules: Vec<_> = ir.children(root).chain([root]).filter_map(|op| ir.get::<Module>(op)).collect();
-    let [module] = <[_; 1]>::try_from(modules).map_err(|_| ir.error(root, "expected exactly one 'dxil.module'"))?;
+    let modules: Vec<_> = ir
+        .children(root)
+        .chain([root])
+        .filter_map(|op| ir.get::<Module>(op))
+        .collect();
+    let [module] = <[_; 1]>::try_from(modules)
+        .map_err(|_| ir.error(root, "expected exactly one 'dxil.module'"))?;
     derived::restore(ir, module.op);
     // Operations only now meet the declarations that they call.
     shale_ir::verify(ir, module.op).map(|()| module)
@@ -100,13 +109,23 @@ pub fn export_text(ir: &mut Ir, root: Op) -> Result<String> {
 
 /// Points `error` at `place`, unless it has one.
 fn placed(error: Diagnostic, place: Option<Place>) -> Diagnostic {
-    if error.place.is_some() { error } else { error.at(place) }
+    if error.place.is_some() {
+        error
+    } else {
+        error.at(place)
+    }
 }
 
 fn error_at(file: &str, offset: usize, error: Diagnostic) -> Diagnostic {
-    placed(error, Some(Place::new(file, Position::Offset(offset as u32))))
+    placed(
+        error,
+        Some(Place::new(file, Position::Offset(offset as u32))),
+    )
 }
 
 fn not_metadata(ir: &Ir, attribute: Attribute) -> Diagnostic {
-    Diagnostic::error(format!("{} is neither a node, a string nor a constant", attribute.display(ir)))
+    Diagnostic::error(format!(
+        "{} is neither a node, a string nor a constant",
+        attribute.display(ir)
+    ))
 }

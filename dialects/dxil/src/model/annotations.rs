@@ -46,16 +46,27 @@ fn read_field(field: Field) -> Parsed<FieldAnnotation> {
 pub(super) fn read(node: Field, structs: &mut FxHashMap<Type, StructAnnotation>) -> Parsed<()> {
     const FUNCTIONS: u32 = 1;
     let mut fields = node.list()?;
-    let tag = fields.next().ok_or_else(|| node.expected("a tag"))?.number()?;
+    let tag = fields
+        .next()
+        .ok_or_else(|| node.expected("a tag"))?
+        .number()?;
     if tag > FUNCTIONS || fields.len() % 2 != 0 {
         return Err(node.expected("the tag 0 or 1, then pairs"));
     }
     while let (0, Some(subject), Some(annotation)) = (tag, fields.next(), fields.next()) {
-        let ty = Constant::of(node.ir(), subject.attribute).ok_or_else(|| node.expected("a constant"))?.1;
+        let ty = Constant::of(node.ir(), subject.attribute)
+            .ok_or_else(|| node.expected("a constant"))?
+            .1;
         let members = Shape::of(node.ir(), ty).length().unwrap_or(0) as usize;
         let mut operands = annotation.list()?;
-        let size = operands.next().ok_or_else(|| node.expected("a size"))?.number()?;
-        let fields = operands.take(members).map(read_field).collect::<Parsed<_>>()?;
+        let size = operands
+            .next()
+            .ok_or_else(|| node.expected("a size"))?
+            .number()?;
+        let fields = operands
+            .take(members)
+            .map(read_field)
+            .collect::<Parsed<_>>()?;
         structs.insert(ty, StructAnnotation { size, fields });
     }
     Ok(())

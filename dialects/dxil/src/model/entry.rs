@@ -28,8 +28,13 @@ impl Geometry {
     /// How many vertices it takes, or 0 if its input is unknown.
     pub fn input_vertices(&self) -> u32 {
         match InputPrimitive::from_number(self.input) {
-            None | Some(InputPrimitive::Undefined | InputPrimitive::Reserved4 | InputPrimitive::Reserved5) => 0,
-            Some(InputPrimitive::Point | InputPrimitive::Line | InputPrimitive::Triangle) => self.input,
+            None
+            | Some(
+                InputPrimitive::Undefined | InputPrimitive::Reserved4 | InputPrimitive::Reserved5,
+            ) => 0,
+            Some(InputPrimitive::Point | InputPrimitive::Line | InputPrimitive::Triangle) => {
+                self.input
+            }
             Some(InputPrimitive::LineWithAdjacency) => 4,
             Some(InputPrimitive::TriangleWithAdjacency) => 6,
             Some(_) => self.input - InputPrimitive::TriangleWithAdjacency as u32,
@@ -111,12 +116,17 @@ pub struct Entry {
 
 impl Entry {
     /// Reads a record of `dx.entryPoints`, and returns its resources too.
-    pub(super) fn read<'t, 'a>(record: Field<'t, 'a>, model: ShaderModel) -> Parsed<(Self, Field<'t, 'a>)> {
-        let [function, name, signatures, resources, properties] = record.called("an entry point").tuple()?;
+    pub(super) fn read<'t, 'a>(
+        record: Field<'t, 'a>,
+        model: ShaderModel,
+    ) -> Parsed<(Self, Field<'t, 'a>)> {
+        let [function, name, signatures, resources, properties] =
+            record.called("an entry point").tuple()?;
         let mut kind = model.kind;
         properties.tagged(|tag, value| {
             if tag == 8 && model.kind == ShaderKind::Library {
-                kind = ShaderKind::from_number(value.number()?).ok_or_else(|| value.expected("a stage"))?;
+                kind = ShaderKind::from_number(value.number()?)
+                    .ok_or_else(|| value.expected("a stage"))?;
             }
             Ok(())
         })?;
@@ -145,12 +155,22 @@ impl Entry {
             FLAGS_TAG => self.flags = value.long()?,
             1 => {
                 let [input, max_vertices, streams, topology, instances] = value.numbers()?;
-                self.geometry = Geometry { input, max_vertices, streams, topology, instances };
+                self.geometry = Geometry {
+                    input,
+                    max_vertices,
+                    streams,
+                    topology,
+                    instances,
+                };
             }
             2 => {
                 let [domain, input_points] = value.numbers()?;
                 let domain = TessellatorDomain::from_number(domain);
-                self.tessellation = Tessellation { domain, input_points, ..Tessellation::default() };
+                self.tessellation = Tessellation {
+                    domain,
+                    input_points,
+                    ..Tessellation::default()
+                };
             }
             3 => self.tessellation = read_hull(value)?,
             4 => self.threads = value.numbers()?,
@@ -163,7 +183,11 @@ impl Entry {
                 let [threads, vertices, primitives, topology, payload] = value.tuple()?;
                 (self.threads, self.payload_size) = (threads.numbers()?, payload.number()?);
                 let (max_vertices, max_primitives) = (vertices.number()?, primitives.number()?);
-                self.mesh = Mesh { max_vertices, max_primitives, topology: topology.number()? };
+                self.mesh = Mesh {
+                    max_vertices,
+                    max_primitives,
+                    topology: topology.number()?,
+                };
             }
             10 => {
                 let [threads, payload] = value.tuple()?;
@@ -171,7 +195,10 @@ impl Entry {
             }
             11 | 23 => {
                 let operands = value.list()?.map(|operand| operand.number().ok()).collect();
-                self.wave_sizes.push(WaveSize { is_range: tag == 23, operands });
+                self.wave_sizes.push(WaveSize {
+                    is_range: tag == 23,
+                    operands,
+                });
             }
             12 => self.root_signature = value.list()?.next().map(|bytes| bytes.attribute),
             _ => self.node.read_property(tag, value)?,
@@ -196,23 +223,37 @@ impl Entry {
 
     /// The minimum, the maximum and the preferred wave size, each 0 if it is not given.
     pub fn wave_size(&self) -> [u32; 3] {
-        let operands = self.wave_sizes.last().map_or(&[][..], |size| &size.operands);
+        let operands = self
+            .wave_sizes
+            .last()
+            .map_or(&[][..], |size| &size.operands);
         std::array::from_fn(|index| operands.get(index).copied().flatten().unwrap_or(0))
     }
 
     /// Whether its threads can see each other in a group.
     pub fn has_visible_group(&self) -> bool {
-        self.kind.has_thread_group() && (self.kind != ShaderKind::Node || self.node.launch != Some(NodeLaunchType::Thread))
+        self.kind.has_thread_group()
+            && (self.kind != ShaderKind::Node || self.node.launch != Some(NodeLaunchType::Thread))
     }
 
     /// Its function, then its function for the whole patch.
     pub fn functions(&self) -> impl Iterator<Item = Name> + use<> {
-        self.function.into_iter().chain(self.tessellation.patch_function)
+        self.function
+            .into_iter()
+            .chain(self.tessellation.patch_function)
     }
 }
 
 fn read_hull(value: Field) -> Parsed<Tessellation> {
-    let [function, inputs, outputs, domain, partitioning, primitive, max_factor] = value.tuple()?;
+    let [
+        function,
+        inputs,
+        outputs,
+        domain,
+        partitioning,
+        primitive,
+        max_factor,
+    ] = value.tuple()?;
     Ok(Tessellation {
         patch_function: function.function()?,
         input_points: inputs.number()?,

@@ -19,8 +19,18 @@ pub(crate) struct Field<'t, 'a> {
 }
 
 impl<'t, 'a> Field<'t, 'a> {
-    pub(crate) fn new(ir: &'a Ir, table: &'t MetadataTable<'a>, what: &'static str, attribute: Attribute) -> Self {
-        Self { ir, table, what, attribute }
+    pub(crate) fn new(
+        ir: &'a Ir,
+        table: &'t MetadataTable<'a>,
+        what: &'static str,
+        attribute: Attribute,
+    ) -> Self {
+        Self {
+            ir,
+            table,
+            what,
+            attribute,
+        }
     }
 
     pub(crate) fn ir(self) -> &'a Ir {
@@ -59,11 +69,16 @@ impl<'t, 'a> Field<'t, 'a> {
 
     pub(crate) fn float(self) -> Parsed<f64> {
         let float = self.attribute.get::<FloatAttr>(self.ir);
-        float.map(|float| float.value(self.ir)).ok_or_else(|| self.expected("a float"))
+        float
+            .map(|float| float.value(self.ir))
+            .ok_or_else(|| self.expected("a float"))
     }
 
     pub(crate) fn string(self) -> Parsed<Name> {
-        self.attribute.get(self.ir).map(|&StringAttr(name)| name).ok_or_else(|| self.expected("a string"))
+        self.attribute
+            .get(self.ir)
+            .map(|&StringAttr(name)| name)
+            .ok_or_else(|| self.expected("a string"))
     }
 
     /// The name of the function that it points at, unless it is null.
@@ -76,14 +91,24 @@ impl<'t, 'a> Field<'t, 'a> {
 
     /// The operands of a tuple. Null counts as an empty one.
     pub(crate) fn list(self) -> Parsed<impl ExactSizeIterator<Item = Self> + Clone + use<'t, 'a>> {
-        let operands = if self.is_null() { Some(&[][..]) } else { self.table.tuple(self.attribute) };
+        let operands = if self.is_null() {
+            Some(&[][..])
+        } else {
+            self.table.tuple(self.attribute)
+        };
         let operands = operands.ok_or_else(|| self.expected("a tuple"))?;
-        Ok(operands.iter().map(move |&attribute| Self { attribute, ..self }))
+        Ok(operands
+            .iter()
+            .map(move |&attribute| Self { attribute, ..self }))
     }
 
     /// The operands of a tuple that has exactly `N`.
     pub(crate) fn tuple<const N: usize>(self) -> Parsed<[Self; N]> {
-        match self.table.tuple(self.attribute).and_then(|operands| <[_; N]>::try_from(operands).ok()) {
+        match self
+            .table
+            .tuple(self.attribute)
+            .and_then(|operands| <[_; N]>::try_from(operands).ok())
+        {
             Some(operands) => Ok(operands.map(|attribute| Self { attribute, ..self })),
             None => Err(self.expected(&format!("a tuple of {N}"))),
         }
@@ -102,7 +127,12 @@ impl<'t, 'a> Field<'t, 'a> {
     pub(crate) fn tagged(self, mut each: impl FnMut(u32, Self) -> Parsed<()>) -> Parsed<()> {
         let mut fields = self.list()?;
         while let Some(tag) = fields.next() {
-            each(tag.number()?, fields.next().ok_or_else(|| self.expected("a value after each tag"))?)?;
+            each(
+                tag.number()?,
+                fields
+                    .next()
+                    .ok_or_else(|| self.expected("a value after each tag"))?,
+            )?;
         }
         Ok(())
     }

@@ -76,9 +76,18 @@ impl ShaderModel {
 
     fn read(field: Field) -> Parsed<Self> {
         let [stage, major, minor] = field.tuple()?;
-        let (stage, major, minor) = (field.ir().text(stage.string()?), major.number()?, minor.number()?);
-        let has_model = |first| (first..=LATEST_MODEL).contains(&minor) || (stage, minor) == ("lib", Self::OFFLINE);
-        match Self::STAGES.iter().find(|&&(name, _, first)| name == stage && major == 6 && has_model(first)) {
+        let (stage, major, minor) = (
+            field.ir().text(stage.string()?),
+            major.number()?,
+            minor.number()?,
+        );
+        let has_model = |first| {
+            (first..=LATEST_MODEL).contains(&minor) || (stage, minor) == ("lib", Self::OFFLINE)
+        };
+        match Self::STAGES
+            .iter()
+            .find(|&&(name, _, first)| name == stage && major == 6 && has_model(first))
+        {
             Some(&(_, kind, _)) => Ok(Self { kind, minor }),
             None => Err(Malformed::ShaderModel(format!("{stage}_{major}_{minor}"))),
         }
@@ -88,7 +97,12 @@ impl ShaderModel {
 impl fmt::Display for ShaderModel {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let stage = Self::STAGES.iter().find(|stage| stage.1 == self.kind);
-        write!(f, "{}_6_{}", stage.map_or("lib", |stage| stage.0), self.minor)
+        write!(
+            f,
+            "{}_6_{}",
+            stage.map_or("lib", |stage| stage.0),
+            self.minor
+        )
     }
 }
 
@@ -127,30 +141,61 @@ impl<'a> Program<'a> {
     pub fn new(ir: &'a Ir, module: Op) -> Result<Self, Malformed> {
         let metadata = MetadataTable::new(ir, module);
         let list = |name: &'static str| {
-            let nodes = metadata.named(name).map(|list| list.fields.nodes).unwrap_or_default();
-            nodes.into_iter().map(|node| Field::new(ir, &metadata, name, node)).collect::<Vec<_>>()
+            let nodes = metadata
+                .named(name)
+                .map(|list| list.fields.nodes)
+                .unwrap_or_default();
+            nodes
+                .into_iter()
+                .map(|node| Field::new(ir, &metadata, name, node))
+                .collect::<Vec<_>>()
         };
         let only = |name| match list(name)[..] {
             [node] => Ok(node),
-            _ => Err(Malformed::Metadata(format!("{name} must have exactly one node"))),
+            _ => Err(Malformed::Metadata(format!(
+                "{name} must have exactly one node"
+            ))),
         };
         let version = |name| only(name)?.numbers().map(|[major, minor]| (major, minor));
 
         let dxil_version = version("dx.version")?;
-        let validator_version = if list("dx.valver").is_empty() { (1, 0) } else { version("dx.valver")? };
+        let validator_version = if list("dx.valver").is_empty() {
+            (1, 0)
+        } else {
+            version("dx.valver")?
+        };
         let model = ShaderModel::read(only("dx.shaderModel")?)?;
-        let records = if model.kind == ShaderKind::Library { list("dx.entryPoints") } else { vec![only("dx.entryPoints")?] };
-        let records = records.into_iter().map(|record| Entry::read(record, model)).collect::<Parsed<Vec<_>>>()?;
-        let (first, resources) = records.first().ok_or_else(|| Malformed::Metadata("dx.entryPoints is missing".into()))?;
+        let records = if model.kind == ShaderKind::Library {
+            list("dx.entryPoints")
+        } else {
+            vec![only("dx.entryPoints")?]
+        };
+        let records = records
+            .into_iter()
+            .map(|record| Entry::read(record, model))
+            .collect::<Parsed<Vec<_>>>()?;
+        let (first, resources) = records
+            .first()
+            .ok_or_else(|| Malformed::Metadata("dx.entryPoints is missing".into()))?;
         let (flags, resources) = (first.flags, Resource::read_all(*resources)?);
         // A library's first record is only there to hold its flags and resources.
-        let entries = records.into_iter().skip(usize::from(model.kind == ShaderKind::Library));
+        let entries = records
+            .into_iter()
+            .skip(usize::from(model.kind == ShaderKind::Library));
         let entries = entries.map(|(entry, _)| entry).collect();
         let mut annotations = FxHashMap::default();
-        list("dx.typeAnnotations").into_iter().try_for_each(|node| annotations::read(node, &mut annotations))?;
+        list("dx.typeAnnotations")
+            .into_iter()
+            .try_for_each(|node| annotations::read(node, &mut annotations))?;
 
-        let variables = resources.iter().enumerate().filter_map(|(index, one)| Some((one.symbol?, index))).collect();
-        let layout = ir.get::<Module>(module).and_then(|module| module.data_layout);
+        let variables = resources
+            .iter()
+            .enumerate()
+            .filter_map(|(index, one)| Some((one.symbol?, index)))
+            .collect();
+        let layout = ir
+            .get::<Module>(module)
+            .and_then(|module| module.data_layout);
         Ok(Self {
             ir,
             module,
@@ -185,19 +230,31 @@ impl<'a> Program<'a> {
 
     /// Its resources of one class.
     pub fn resources_of(&self, class: ResourceClass) -> &[Resource] {
-        let before = |class| self.resources.partition_point(|resource| (resource.properties.class as u8) < class);
+        let before = |class| {
+            self.resources
+                .partition_point(|resource| (resource.properties.class as u8) < class)
+        };
         &self.resources[before(class as u8)..before(class as u8 + 1)]
     }
 
     /// The resource that the global variable `name` stands for.
     pub fn resource_of_variable(&self, name: Name) -> Option<&Resource> {
-        self.variables.get(&name).map(|&index| &self.resources[index])
+        self.variables
+            .get(&name)
+            .map(|&index| &self.resources[index])
     }
 
     /// Its resources in the order that the container's parts list them.
     pub fn resources_in_part_order(&self) -> impl Iterator<Item = &Resource> {
-        let classes = [ResourceClass::CBuffer, ResourceClass::Sampler, ResourceClass::Srv, ResourceClass::Uav];
-        classes.into_iter().flat_map(|class| self.resources_of(class))
+        let classes = [
+            ResourceClass::CBuffer,
+            ResourceClass::Sampler,
+            ResourceClass::Srv,
+            ResourceClass::Uav,
+        ];
+        classes
+            .into_iter()
+            .flat_map(|class| self.resources_of(class))
     }
 
     /// The bytes that a value of `ty` takes.
@@ -207,7 +264,9 @@ impl<'a> Program<'a> {
 
     /// The function called `name`, if it has a body.
     pub fn definition(&self, name: Name) -> Option<Op> {
-        self.symbols.get(name).filter(|&function| self.ir.body(function).is_some())
+        self.symbols
+            .get(name)
+            .filter(|&function| self.ir.body(function).is_some())
     }
 
     /// The integers in the constant array that the named metadata `name` holds.

@@ -69,19 +69,21 @@ fn index(field: Field) -> Parsed<Option<u32>> {
 impl NodePort {
     fn read(field: Field) -> Parsed<Self> {
         let mut port = Self::default();
-        field.called("a node's input or output").tagged(|tag, value| {
-            match tag {
-                0 => port.target = Some(node_id(value)?),
-                1 => port.flags = value.number()?,
-                2 => value.tagged(|tag, value| port.read_record_type(tag, value))?,
-                3 => port.max_records = value.number()?,
-                4 => port.shared_with = index(value)?,
-                5 => port.array_size = value.number()?,
-                6 => port.allows_sparse = value.flag()?,
-                _ => return Err(value.unknown(tag)),
-            }
-            Ok(())
-        })?;
+        field
+            .called("a node's input or output")
+            .tagged(|tag, value| {
+                match tag {
+                    0 => port.target = Some(node_id(value)?),
+                    1 => port.flags = value.number()?,
+                    2 => value.tagged(|tag, value| port.read_record_type(tag, value))?,
+                    3 => port.max_records = value.number()?,
+                    4 => port.shared_with = index(value)?,
+                    5 => port.array_size = value.number()?,
+                    6 => port.allows_sparse = value.flag()?,
+                    _ => return Err(value.unknown(tag)),
+                }
+                Ok(())
+            })?;
         Ok(port)
     }
 

@@ -58,13 +58,21 @@ impl ResourceProperties {
             _ if bit(12) => ResourceClass::Uav,
             _ => ResourceClass::Srv,
         };
-        let [component, count, ..] = if kind.is_typed() { extra.to_le_bytes() } else { [0; 4] };
+        let [component, count, ..] = if kind.is_typed() {
+            extra.to_le_bytes()
+        } else {
+            [0; 4]
+        };
         Self {
             class,
             kind,
             component: ComponentType::from_number(component).unwrap_or(ComponentType::Invalid),
             component_count: count.into(),
-            detail: if class == ResourceClass::Sampler { bit(15).into() } else { extra },
+            detail: if class == ResourceClass::Sampler {
+                bit(15).into()
+            } else {
+                extra
+            },
             has_counter: bit(15) && class != ResourceClass::Sampler,
             ordered: bit(13),
             globally_coherent: bit(14),
@@ -102,10 +110,16 @@ pub struct Resource {
 fn component_count(ir: &Ir, ty: Type) -> u32 {
     let shape = Shape::of(ir, ty);
     match shape {
-        Shape::Struct(ty) => ty.members.iter().fold(0, |sum, &member| component_count(ir, member).saturating_add(sum)),
+        Shape::Struct(ty) => ty.members.iter().fold(0, |sum, &member| {
+            component_count(ir, member).saturating_add(sum)
+        }),
         Shape::Vector(_) | Shape::Array(_) => {
             let length = u32::try_from(shape.length().unwrap_or(0)).unwrap_or(u32::MAX);
-            length.saturating_mul(shape.member(None).map_or(0, |element| component_count(ir, element)))
+            length.saturating_mul(
+                shape
+                    .member(None)
+                    .map_or(0, |element| component_count(ir, element)),
+            )
         }
         _ => 1,
     }
@@ -114,15 +128,27 @@ fn component_count(ir: &Ir, ty: Type) -> u32 {
 impl Resource {
     /// Its last register.
     pub fn upper_bound(&self) -> u32 {
-        if self.count == u32::MAX { u32::MAX } else { self.lower_bound.wrapping_add(self.count).wrapping_sub(1) }
+        if self.count == u32::MAX {
+            u32::MAX
+        } else {
+            self.lower_bound.wrapping_add(self.count).wrapping_sub(1)
+        }
     }
 
     /// The resources of all four classes.
     pub(super) fn read_all(field: Field) -> Parsed<Vec<Self>> {
-        let classes = [ResourceClass::Srv, ResourceClass::Uav, ResourceClass::CBuffer, ResourceClass::Sampler];
+        let classes = [
+            ResourceClass::Srv,
+            ResourceClass::Uav,
+            ResourceClass::CBuffer,
+            ResourceClass::Sampler,
+        ];
         let mut resources = Vec::new();
         if !field.is_null() {
-            for (class, list) in classes.into_iter().zip(field.called("the resources").tuple::<4>()?) {
+            for (class, list) in classes
+                .into_iter()
+                .zip(field.called("the resources").tuple::<4>()?)
+            {
                 for record in list.list()? {
                     resources.push(Self::read(class, record.called("a resource"))?);
                 }
@@ -138,7 +164,9 @@ impl Resource {
         };
         let ir = record.ir();
         let variable: Attribute = variable.attribute;
-        let ty = Constant::of(ir, variable).ok_or_else(|| record.expected("a constant as the variable"))?.1;
+        let ty = Constant::of(ir, variable)
+            .ok_or_else(|| record.expected("a constant as the variable"))?
+            .1;
         let mut resource = Self {
             properties: ResourceProperties::new(class, ResourceKind::Invalid),
             id: id.number()?,
@@ -151,19 +179,27 @@ impl Resource {
             sample_count: 0,
             has_atomic64: false,
         };
-        let extra = resource.read_class_fields(rest)?.ok_or_else(|| record.expected("another number of fields"))?;
+        let extra = resource
+            .read_class_fields(rest)?
+            .ok_or_else(|| record.expected("another number of fields"))?;
         extra.tagged(|tag, value| resource.read_property(tag, value))?;
         if resource.properties.kind.is_typed() {
             let element = Shape::of(ir, resource.ty).member(Some(0));
-            resource.properties.component_count = element.map_or(0, |element| component_count(ir, element));
+            resource.properties.component_count =
+                element.map_or(0, |element| component_count(ir, element));
         }
         Ok(resource)
     }
 
     /// Reads the fields that differ by class, and returns the list of tagged properties.
-    fn read_class_fields<'t, 'a>(&mut self, fields: &[Field<'t, 'a>]) -> Parsed<Option<Field<'t, 'a>>> {
+    fn read_class_fields<'t, 'a>(
+        &mut self,
+        fields: &[Field<'t, 'a>],
+    ) -> Parsed<Option<Field<'t, 'a>>> {
         let properties = &mut self.properties;
-        let kind = |field: &Field| Ok(ResourceKind::from_number(field.number()?).unwrap_or(ResourceKind::Invalid));
+        let kind = |field: &Field| {
+            Ok(ResourceKind::from_number(field.number()?).unwrap_or(ResourceKind::Invalid))
+        };
         match (properties.class, fields) {
             (ResourceClass::Srv, [shape, samples, _]) => {
                 (properties.kind, self.sample_count) = (kind(shape)?, samples.number()?);
@@ -189,7 +225,10 @@ impl Resource {
             (ResourceClass::CBuffer, 0) if value.flag()? => properties.kind = ResourceKind::TBuffer,
             (ResourceClass::CBuffer, 0) => {}
             (ResourceClass::CBuffer | ResourceClass::Sampler, _) => return Err(value.unknown(tag)),
-            (_, 0) => properties.component = ComponentType::from_number(value.number()?).unwrap_or(ComponentType::Invalid),
+            (_, 0) => {
+                properties.component =
+                    ComponentType::from_number(value.number()?).unwrap_or(ComponentType::Invalid)
+            }
             (_, 1) | (ResourceClass::Uav, 2) => properties.detail = value.number()?,
             (ResourceClass::Uav, 3) => self.has_atomic64 = value.flag()?,
             (ResourceClass::Uav, 4) => properties.reorder_coherent = value.flag()?,

@@ -3,7 +3,10 @@
 use shale_ir::{Name, SmallVec};
 
 use super::fields::{Field, Parsed};
-use crate::{ComponentType, InterpolationMode, SemanticInterpretationKind, SemanticKind, ShaderKind, SigPointKind};
+use crate::{
+    ComponentType, InterpolationMode, SemanticInterpretationKind, SemanticKind, ShaderKind,
+    SigPointKind,
+};
 
 /// One of an entry point's three signatures.
 #[derive(Clone, Debug)]
@@ -53,24 +56,52 @@ impl SignatureElement {
 
     /// The row after its last, or 0 if it has no place.
     pub fn end_row(&self) -> u32 {
-        if self.is_allocated() { (self.start_row as u32).wrapping_add(self.rows) } else { 0 }
+        if self.is_allocated() {
+            (self.start_row as u32).wrapping_add(self.rows)
+        } else {
+            0
+        }
     }
 
     fn read(field: Field, point: SigPointKind, model: u32) -> Parsed<Self> {
-        let [id, name, component, kind, indices, interpolation, rows, columns, start_row, start_column, extra] =
-            field.called("a signature element").tuple()?;
+        let [
+            id,
+            name,
+            component,
+            kind,
+            indices,
+            interpolation,
+            rows,
+            columns,
+            start_row,
+            start_column,
+            extra,
+        ] = field.called("a signature element").tuple()?;
         id.number()?;
         let kind = SemanticKind::from_number(kind.byte()?).unwrap_or(SemanticKind::Invalid);
         // A geometry shader's primitive id is listed among the inputs of its vertices.
         let is_primitive = (point, kind) == (SigPointKind::GSVIn, SemanticKind::PrimitiveID);
-        let interpretation = kind.interpretation(if is_primitive { SigPointKind::GSIn } else { point }, model);
+        let interpretation = kind.interpretation(
+            if is_primitive {
+                SigPointKind::GSIn
+            } else {
+                point
+            },
+            model,
+        );
         let mut element = Self {
             name: name.string()?,
             indices: indices.list()?.map(Field::number).collect::<Parsed<_>>()?,
-            kind: if interpretation == SemanticInterpretationKind::Arb { SemanticKind::Arbitrary } else { kind },
+            kind: if interpretation == SemanticInterpretationKind::Arb {
+                SemanticKind::Arbitrary
+            } else {
+                kind
+            },
             interpretation,
-            component: ComponentType::from_number(component.byte()?).unwrap_or(ComponentType::Invalid),
-            interpolation: InterpolationMode::from_number(interpolation.byte()?).unwrap_or(InterpolationMode::Invalid),
+            component: ComponentType::from_number(component.byte()?)
+                .unwrap_or(ComponentType::Invalid),
+            interpolation: InterpolationMode::from_number(interpolation.byte()?)
+                .unwrap_or(InterpolationMode::Invalid),
             rows: rows.number()?,
             columns: columns.byte()?,
             start_row: start_row.number()? as i32,
@@ -107,10 +138,18 @@ impl Signature {
             ShaderKind::Amplification => [ASIn, Invalid, Invalid],
             _ => [Invalid; 3],
         };
-        let mut signatures = points.map(|point| Self { point, elements: Vec::new() });
+        let mut signatures = points.map(|point| Self {
+            point,
+            elements: Vec::new(),
+        });
         if !field.is_null() {
-            for (signature, list) in signatures.iter_mut().zip(field.called("the signatures").tuple::<3>()?) {
-                let elements = list.list()?.map(|element| SignatureElement::read(element, signature.point, model));
+            for (signature, list) in signatures
+                .iter_mut()
+                .zip(field.called("the signatures").tuple::<3>()?)
+            {
+                let elements = list
+                    .list()?
+                    .map(|element| SignatureElement::read(element, signature.point, model));
                 signature.elements = elements.collect::<Parsed<_>>()?;
             }
         }
@@ -119,12 +158,17 @@ impl Signature {
 
     /// How many rows one stream takes.
     pub fn rows(&self, stream: u32) -> u32 {
-        let elements = self.elements.iter().filter(|element| element.stream == stream);
+        let elements = self
+            .elements
+            .iter()
+            .filter(|element| element.stream == stream);
         elements.map(SignatureElement::end_row).max().unwrap_or(0)
     }
 
     /// Whether an element is one of the system values `kinds`.
     pub fn has(&self, kinds: &[SemanticKind]) -> bool {
-        self.elements.iter().any(|element| kinds.contains(&element.kind))
+        self.elements
+            .iter()
+            .any(|element| kinds.contains(&element.kind))
     }
 }

@@ -2,7 +2,8 @@
 
 use shale_ir::builtin::VectorType;
 use shale_ir::{
-    Attribute, Bool, Float, Integer, Ir, Op, OpDefinition, OpInfo, OpResult, Operand, Parameter, Type, Value,
+    Attribute, Bool, Float, Integer, Ir, Op, OpDefinition, OpInfo, OpResult, Operand, Parameter,
+    Type, Value,
 };
 
 use super::Code;
@@ -212,7 +213,10 @@ pub enum FloatPredicate {
 /// The type of a comparison of two values of `ty`.
 pub(crate) fn truth_type(ir: &mut Ir, ty: Type) -> Type {
     match ty.vector_length(ir) {
-        Some(length) => ir.intern(VectorType { length, element: Type::I1 }),
+        Some(length) => ir.intern(VectorType {
+            length,
+            element: Type::I1,
+        }),
         None => Type::I1,
     }
 }

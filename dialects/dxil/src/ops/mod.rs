@@ -52,7 +52,11 @@ impl Code {
     #[inline]
     pub(crate) fn of(ir: &Ir, op: Op) -> (Self, usize) {
         let info = ir.info(op);
-        let code = if std::ptr::eq(info.dialect, &DIALECT) { info.code } else { 0 };
+        let code = if std::ptr::eq(info.dialect, &DIALECT) {
+            info.code
+        } else {
+            0
+        };
         (CODES[usize::from(code as u8)], code as usize >> 8)
     }
 }

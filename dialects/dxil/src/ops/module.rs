@@ -47,7 +47,9 @@ pub struct Global {
 /// A function, or the declaration of one.
 #[derive(Op)]
 #[op(name = "dxil.func", traits(Symbol, Function, IsolatedFromAbove), verify = verify::function)]
-#[op(format = "$sym_name (`linkage` $linkage^)? `:` $function_type attr-dict-with-keyword ($body^)?")]
+#[op(
+    format = "$sym_name (`linkage` $linkage^)? `:` $function_type attr-dict-with-keyword ($body^)?"
+)]
 pub struct Function {
     /// Its name. One that LLVM leaves unnamed has a number.
     pub sym_name: Name,

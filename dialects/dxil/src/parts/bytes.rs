@@ -10,7 +10,9 @@ pub struct Bytes(pub Vec<u8>);
 
 fn print(bytes: &Bytes, printer: &mut Printer) {
     let digits = bytes.0.iter().flat_map(|byte| [byte >> 4, byte & 15]);
-    let text: String = digits.map(|digit| char::from(b"0123456789ABCDEF"[usize::from(digit)])).collect();
+    let text: String = digits
+        .map(|digit| char::from(b"0123456789ABCDEF"[usize::from(digit)]))
+        .collect();
     printer.formatted(format_args!("<\"{text}\">"));
 }
 
@@ -22,7 +24,8 @@ fn parse(parser: &mut Parser) -> Result<Bytes> {
         Some((digit(0)? << 4 | digit(1)?) as u8)
     };
     let bytes: Option<_> = parser.quoted()?.as_bytes().chunks(2).map(byte).collect();
-    let bytes = bytes.ok_or_else(|| parser.error_at(start, "expected pairs of hexadecimal digits"))?;
+    let bytes =
+        bytes.ok_or_else(|| parser.error_at(start, "expected pairs of hexadecimal digits"))?;
     parser.expect(">")?;
     Ok(Bytes(bytes))
 }
@@ -39,7 +42,11 @@ pub(super) fn pad(bytes: &mut Vec<u8>) {
 
 /// The string that starts at `offset` in a table of strings that each end in a zero.
 pub(super) fn string_at(table: &[u8], offset: u32) -> Option<&[u8]> {
-    Some(std::ffi::CStr::from_bytes_until_nul(table.get(offset as usize..)?).ok()?.to_bytes())
+    Some(
+        std::ffi::CStr::from_bytes_until_nul(table.get(offset as usize..)?)
+            .ok()?
+            .to_bytes(),
+    )
 }
 
 /// What is left to read of a part.
@@ -65,7 +72,9 @@ impl<'a> Words<'a> {
     /// Reads `N` words.
     pub fn words<const N: usize>(&mut self) -> Option<[u32; N]> {
         let (words, _) = self.bytes(4 * N as u64)?.as_chunks();
-        Some(std::array::from_fn(|index| u32::from_le_bytes(words[index])))
+        Some(std::array::from_fn(|index| {
+            u32::from_le_bytes(words[index])
+        }))
     }
 
     /// Reads `count` words.

@@ -71,7 +71,10 @@ impl ProgramVersion {
     /// The versions that `program` has.
     pub fn of(program: &Program) -> Self {
         let (major, minor) = program.dxil_version;
-        Self { shader: shader_version(program.model.kind, program.model.minor), dxil: major << 8 | minor }
+        Self {
+            shader: shader_version(program.model.kind, program.model.minor),
+            dxil: major << 8 | minor,
+        }
     }
 }
 
@@ -85,22 +88,47 @@ pub fn required(program: &Program) -> Vec<FourCc> {
     let Some(shader) = program.shader() else {
         return vec![FourCc::FEATURES, FourCc::RUNTIME_DATA];
     };
-    let signatures = &FourCc::SIGNATURES[..if shader.patch_or_primitive().elements.is_empty() { 2 } else { 3 }];
+    let signatures = &FourCc::SIGNATURES[..if shader.patch_or_primitive().elements.is_empty() {
+        2
+    } else {
+        3
+    }];
     let has_root_signature = program.metadata.named("dx.rootSignature").is_some();
     let root_signature = has_root_signature.then_some(FourCc::ROOT_SIGNATURE);
-    [&[FourCc::FEATURES], signatures, &[FourCc::PIPELINE_STATE], root_signature.as_slice()].concat()
+    [
+        &[FourCc::FEATURES],
+        signatures,
+        &[FourCc::PIPELINE_STATE],
+        root_signature.as_slice(),
+    ]
+    .concat()
 }
 
 /// The content of the part `name`, if it follows from `program`. `subobjects` are those that only
 /// the part holds.
-pub fn derive(program: &Program, usage: &Usage, name: FourCc, subobjects: &[Attribute]) -> Option<Vec<u8>> {
+pub fn derive(
+    program: &Program,
+    usage: &Usage,
+    name: FourCc,
+    subobjects: &[Attribute],
+) -> Option<Vec<u8>> {
     match name {
         FourCc::FEATURES => Some(Flags::feature_info(program.flags).to_le_bytes().into()),
         FourCc::PIPELINE_STATE => Some(PipelineState::new(program, usage)?.to_bytes()),
-        FourCc::RUNTIME_DATA if program.is_library() => runtime_data::write(program, usage, subobjects),
-        FourCc::ROOT_SIGNATURE => Some(program.named_array("dx.rootSignature")?.into_iter().map(|byte| byte as u8).collect()),
+        FourCc::RUNTIME_DATA if program.is_library() => {
+            runtime_data::write(program, usage, subobjects)
+        }
+        FourCc::ROOT_SIGNATURE => Some(
+            program
+                .named_array("dx.rootSignature")?
+                .into_iter()
+                .map(|byte| byte as u8)
+                .collect(),
+        ),
         _ => {
-            let which = FourCc::SIGNATURES.iter().position(|&signature| signature == name)?;
+            let which = FourCc::SIGNATURES
+                .iter()
+                .position(|&signature| signature == name)?;
             signature::write(program, program.shader()?, which)
         }
     }

@@ -56,18 +56,33 @@ fn resource_record(resource: &Resource, version: usize) -> Vec<u32> {
         _ => 6 + layout,
     };
     let (lower, upper) = (resource.lower_bound, resource.upper_bound());
-    let record = [ty, resource.space, lower, upper, properties.kind as u32, resource.has_atomic64.into()];
+    let record = [
+        ty,
+        resource.space,
+        lower,
+        upper,
+        properties.kind as u32,
+        resource.has_atomic64.into(),
+    ];
     record[..if version < 2 { 4 } else { 6 }].to_vec()
 }
 
 impl Element {
     fn new(program: &Program, element: &SignatureElement) -> Self {
         let (start_row, placement) = match element.is_allocated() {
-            true => (element.start_row as u8, 0x40 | (element.start_column as u8 & 3) << 4),
+            true => (
+                element.start_row as u8,
+                0x40 | (element.start_column as u8 & 3) << 4,
+            ),
             false => (0, 0),
         };
         let shape = [
-            [element.rows as u8, start_row, placement | element.columns & 15, element.kind as u8],
+            [
+                element.rows as u8,
+                start_row,
+                placement | element.columns & 15,
+                element.kind as u8,
+            ],
             [
                 component_type(program, element.component),
                 element.interpolation as u8,
@@ -75,8 +90,16 @@ impl Element {
                 0,
             ],
         ];
-        let name = if element.kind == SemanticKind::Arbitrary { program.ir.bytes(element.name).into() } else { Vec::new() };
-        Self { name, indices: element.indices.to_vec(), shape: shape.map(u32::from_le_bytes) }
+        let name = if element.kind == SemanticKind::Arbitrary {
+            program.ir.bytes(element.name).into()
+        } else {
+            Vec::new()
+        };
+        Self {
+            name,
+            indices: element.indices.to_vec(),
+            shape: shape.map(u32::from_le_bytes),
+        }
     }
 }
 
@@ -88,18 +111,44 @@ fn stage_info(program: &Program, usage: &Usage, shader: &Entry) -> [u32; 4] {
     let domain = tessellation.domain.map_or(0, |domain| domain as u32);
     match shader.kind {
         ShaderKind::Vertex => [position, 0, 0, 0],
-        ShaderKind::Hull => [tessellation.input_points, tessellation.output_points, domain, tessellation.output_primitive],
+        ShaderKind::Hull => [
+            tessellation.input_points,
+            tessellation.output_points,
+            domain,
+            tessellation.output_primitive,
+        ],
         ShaderKind::Domain => [tessellation.input_points, position, domain, 0],
-        ShaderKind::Geometry => [geometry.input, geometry.topology, geometry.streams.max(1), position],
+        ShaderKind::Geometry => [
+            geometry.input,
+            geometry.topology,
+            geometry.streams.max(1),
+            position,
+        ],
         ShaderKind::Pixel => {
-            let writes_depth = shader.outputs().has(&[Depth, DepthLessEqual, DepthGreaterEqual]);
+            let writes_depth = shader
+                .outputs()
+                .has(&[Depth, DepthLessEqual, DepthGreaterEqual]);
             let is_per_sample = shader.inputs().has(&[SampleIndex])
-                || shader.inputs().elements.iter().any(|input| input.interpolation.is_per_sample());
-            [u32::from(writes_depth) | u32::from(is_per_sample) << 8, 0, 0, 0]
+                || shader
+                    .inputs()
+                    .elements
+                    .iter()
+                    .any(|input| input.interpolation.is_per_sample());
+            [
+                u32::from(writes_depth) | u32::from(is_per_sample) << 8,
+                0,
+                0,
+                0,
+            ]
         }
         ShaderKind::Mesh => {
             let outputs = mesh.max_vertices & 0xFFFF | mesh.max_primitives << 16;
-            [usage.group_shared_size(program, shader) as u32, 0, shader.payload_size, outputs]
+            [
+                usage.group_shared_size(program, shader) as u32,
+                0,
+                shader.payload_size,
+                outputs,
+            ]
         }
         ShaderKind::Amplification => [shader.payload_size, 0, 0, 0],
         _ => [0; 4],
@@ -109,16 +158,30 @@ fn stage_info(program: &Program, usage: &Usage, shader: &Entry) -> [u32; 4] {
 fn runtime_info(program: &Program, usage: &Usage, shader: &Entry) -> Vec<u8> {
     let mut info = Vec::new();
     put(&mut info, &stage_info(program, usage, shader));
-    put(&mut info, &match shader.wave_size() {
-        [0, ..] => [0, u32::MAX],
-        [minimum, maximum, _] => [minimum, maximum.max(minimum)],
-    });
-    info.extend([shader.kind as u8, (program.flags & Flags::VIEW_ID != 0).into()]);
+    put(
+        &mut info,
+        &match shader.wave_size() {
+            [0, ..] => [0, u32::MAX],
+            [minimum, maximum, _] => [minimum, maximum.max(minimum)],
+        },
+    );
+    info.extend([
+        shader.kind as u8,
+        (program.flags & Flags::VIEW_ID != 0).into(),
+    ]);
     info.extend(match shader.kind {
         ShaderKind::Geometry => (shader.geometry.max_vertices as u16).to_le_bytes(),
-        _ => [shader.patch_or_primitive().rows(0) as u8, shader.mesh.topology as u8],
+        _ => [
+            shader.patch_or_primitive().rows(0) as u8,
+            shader.mesh.topology as u8,
+        ],
     });
-    info.extend(shader.signatures.iter().map(|signature| signature.elements.len() as u8));
+    info.extend(
+        shader
+            .signatures
+            .iter()
+            .map(|signature| signature.elements.len() as u8),
+    );
     info.push(shader.inputs().rows(0) as u8);
     info.extend((0..4).map(|stream| shader.outputs().rows(stream) as u8));
     put(&mut info, &shader.threads);
@@ -141,10 +204,20 @@ impl Dependencies {
     /// Reads `count` masks over `scalars` outputs, and gives `wanted` masks over `rows` rows.
     fn masks(&mut self, (count, scalars): (usize, usize), (wanted, rows): (usize, u8)) -> Vec<u32> {
         let (given_width, width) = (scalars.div_ceil(32), usize::from(rows).div_ceil(8));
-        let given: Vec<_> = self.state.by_ref().take(count.saturating_mul(given_width)).collect();
-        let word = |mask: usize, column| given.get(mask * given_width + column).filter(|_| column < given_width);
+        let given: Vec<_> = self
+            .state
+            .by_ref()
+            .take(count.saturating_mul(given_width))
+            .collect();
+        let word = |mask: usize, column| {
+            given
+                .get(mask * given_width + column)
+                .filter(|_| column < given_width)
+        };
         let words = (0..wanted).flat_map(|mask| (0..width).map(move |column| word(mask, column)));
-        words.map(|word| word.map_or(0, |&word| word as u32)).collect()
+        words
+            .map(|word| word.map_or(0, |&word| word as u32))
+            .collect()
     }
 
     /// Reads how the next set of outputs, of `rows` rows, depends on the view and on the inputs.
@@ -160,18 +233,34 @@ impl Dependencies {
     }
 
     fn of(program: &Program, shader: &Entry) -> Vec<u32> {
-        let state = program.named_array("dx.viewIdState").unwrap_or_default().into_iter();
+        let state = program
+            .named_array("dx.viewIdState")
+            .unwrap_or_default()
+            .into_iter();
         let uses_view = program.flags & Flags::VIEW_ID != 0;
-        let mut tables = Self { state, uses_view, on_view: Vec::new(), on_inputs: Vec::new() };
+        let mut tables = Self {
+            state,
+            uses_view,
+            on_view: Vec::new(),
+            on_inputs: Vec::new(),
+        };
         let inputs = (tables.next(), shader.inputs().rows(0) as u8);
-        let (rows, patch_rows) = (|stream| shader.outputs().rows(stream) as u8, shader.patch_or_primitive().rows(0) as u8);
+        let (rows, patch_rows) = (
+            |stream| shader.outputs().rows(stream) as u8,
+            shader.patch_or_primitive().rows(0) as u8,
+        );
         let outputs = tables.outputs(inputs, rows(0));
         match shader.kind {
-            ShaderKind::Geometry => (1..4).for_each(|stream| _ = tables.outputs(inputs, rows(stream))),
+            ShaderKind::Geometry => {
+                (1..4).for_each(|stream| _ = tables.outputs(inputs, rows(stream)))
+            }
             ShaderKind::Hull | ShaderKind::Mesh => _ = tables.outputs(inputs, patch_rows),
             ShaderKind::Domain => {
                 let patch_scalars = tables.next();
-                let masks = tables.masks((patch_scalars, outputs), (4 * usize::from(patch_rows), rows(0)));
+                let masks = tables.masks(
+                    (patch_scalars, outputs),
+                    (4 * usize::from(patch_rows), rows(0)),
+                );
                 tables.on_inputs.extend(masks);
             }
             _ => {}
@@ -184,14 +273,29 @@ impl PipelineState {
     /// What the part must say of `program`, unless that is a library.
     pub fn new(program: &Program, usage: &Usage) -> Option<Self> {
         let shader = program.shader()?;
-        let version = [1, 6, 8].into_iter().filter(|&minor| program.validator_is_at_least(minor)).count();
+        let version = [1, 6, 8]
+            .into_iter()
+            .filter(|&minor| program.validator_is_at_least(minor))
+            .count();
         let mut info = runtime_info(program, usage, shader);
         info.truncate(INFO_SIZES[version]);
-        let resources = program.resources_in_part_order().map(|resource| resource_record(resource, version)).collect();
-        let mut state = Self { info, resources, ..Self::default() };
+        let resources = program
+            .resources_in_part_order()
+            .map(|resource| resource_record(resource, version))
+            .collect();
+        let mut state = Self {
+            info,
+            resources,
+            ..Self::default()
+        };
         if version > 0 {
-            let elements = shader.signatures.iter().flat_map(|signature| &signature.elements);
-            state.elements = elements.map(|element| Element::new(program, element)).collect();
+            let elements = shader
+                .signatures
+                .iter()
+                .flat_map(|signature| &signature.elements);
+            state.elements = elements
+                .map(|element| Element::new(program, element))
+                .collect();
             state.dependencies = Dependencies::of(program, shader);
             state.entry_name = (version > 2).then(|| program.ir.bytes(shader.name).into());
         }
@@ -202,32 +306,54 @@ impl PipelineState {
     pub fn to_bytes(&self) -> Vec<u8> {
         let (mut strings, mut indices, mut elements) = (vec![0], Vec::new(), Vec::new());
         let mut add_string = |text: &[u8]| {
-            let offset = if text.is_empty() { 0 } else { strings.len() as u32 };
+            let offset = if text.is_empty() {
+                0
+            } else {
+                strings.len() as u32
+            };
             strings.extend(text.iter().chain((offset != 0).then_some(&0)));
             offset
         };
         for element in &self.elements {
-            let known = (0..indices.len()).find(|&start| indices[start..].starts_with(&element.indices));
+            let known =
+                (0..indices.len()).find(|&start| indices[start..].starts_with(&element.indices));
             let start = known.unwrap_or(indices.len());
             indices.extend(element.indices.iter().filter(|_| known.is_none()));
-            elements.extend([add_string(&element.name), start as u32, element.shape[0], element.shape[1]]);
+            elements.extend([
+                add_string(&element.name),
+                start as u32,
+                element.shape[0],
+                element.shape[1],
+            ]);
         }
         let entry_name = self.entry_name.as_deref().map(add_string);
         pad(&mut strings);
 
         let mut bytes = Vec::new();
-        put(&mut bytes, &[self.info.len() as u32 + 4 * u32::from(entry_name.is_some())]);
+        put(
+            &mut bytes,
+            &[self.info.len() as u32 + 4 * u32::from(entry_name.is_some())],
+        );
         bytes.extend(&self.info);
         put(&mut bytes, entry_name.as_slice());
         put(&mut bytes, &[self.resources.len() as u32]);
-        put(&mut bytes, self.resources.first().map(|record| 4 * record.len() as u32).as_slice());
+        put(
+            &mut bytes,
+            self.resources
+                .first()
+                .map(|record| 4 * record.len() as u32)
+                .as_slice(),
+        );
         put(&mut bytes, &self.resources.concat());
         if self.info.len() > INFO_SIZES[0] {
             put(&mut bytes, &[strings.len() as u32]);
             bytes.extend(strings);
             put(&mut bytes, &[indices.len() as u32]);
             put(&mut bytes, &indices);
-            put(&mut bytes, (!elements.is_empty()).then_some(ELEMENT_SIZE).as_slice());
+            put(
+                &mut bytes,
+                (!elements.is_empty()).then_some(ELEMENT_SIZE).as_slice(),
+            );
             put(&mut bytes, &elements);
             put(&mut bytes, &self.dependencies);
         }
@@ -237,23 +363,42 @@ impl PipelineState {
     /// Reads a part.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, PipelineStateFault> {
         let (state, all_used) = Self::read(Words(bytes)).ok_or(PipelineStateFault::Malformed)?;
-        if all_used { Ok(state) } else { Err(PipelineStateFault::UnusedItem) }
+        if all_used {
+            Ok(state)
+        } else {
+            Err(PipelineStateFault::UnusedItem)
+        }
     }
 
     /// Whether the parts have the same fields and tables, whatever those hold.
     pub fn has_layout_of(&self, other: &Self) -> bool {
-        (self.info.len(), self.entry_name.is_some()) == (other.info.len(), other.entry_name.is_some())
+        (self.info.len(), self.entry_name.is_some())
+            == (other.info.len(), other.entry_name.is_some())
             && (self.info != other.info || self.dependencies.len() == other.dependencies.len())
     }
 
     /// Also says whether every entry of the tables is used.
     fn read(mut rest: Words) -> Option<(Self, bool)> {
-        let size = rest.word().filter(|&size| INFO_SIZES.contains(&(size as usize)))?;
-        let (info, entry_name) = rest.bytes(size.into())?.split_at(ENTRY_NAME.min(size as usize));
+        let size = rest
+            .word()
+            .filter(|&size| INFO_SIZES.contains(&(size as usize)))?;
+        let (info, entry_name) = rest
+            .bytes(size.into())?
+            .split_at(ENTRY_NAME.min(size as usize));
         let count = rest.word()?;
-        let record_size = if count > 0 { rest.word().filter(|size| matches!(size, 16 | 24))? } else { 0 };
-        let resources = (0..count).map(|_| rest.list(record_size / 4)).collect::<Option<_>>()?;
-        let mut state = Self { info: info.into(), resources, ..Self::default() };
+        let record_size = if count > 0 {
+            rest.word().filter(|size| matches!(size, 16 | 24))?
+        } else {
+            0
+        };
+        let resources = (0..count)
+            .map(|_| rest.list(record_size / 4))
+            .collect::<Option<_>>()?;
+        let mut state = Self {
+            info: info.into(),
+            resources,
+            ..Self::default()
+        };
         let Some(counts) = info.get(ELEMENT_COUNTS) else {
             return rest.0.is_empty().then_some((state, true));
         };
@@ -275,13 +420,18 @@ impl PipelineState {
             let [name, start, shape @ ..] = rest.words::<4>()?;
             let rows = start as usize..start as usize + usize::from(shape[0] as u8);
             used_indices.get_mut(rows.clone())?.fill(true);
-            state.elements.push(Element { name: string(name)?, indices: indices[rows].to_vec(), shape });
+            state.elements.push(Element {
+                name: string(name)?,
+                indices: indices[rows].to_vec(),
+                shape,
+            });
         }
         if let Some(offset) = Words(entry_name).word() {
             state.entry_name = Some(string(offset)?);
         }
         state.dependencies = rest.list((rest.0.len() / 4) as u32)?;
-        let all_used = unused_strings.iter().all(|&byte| byte == 0) && !used_indices.contains(&false);
+        let all_used =
+            unused_strings.iter().all(|&byte| byte == 0) && !used_indices.contains(&false);
         rest.0.is_empty().then_some((state, all_used))
     }
 }

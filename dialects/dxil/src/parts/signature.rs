@@ -5,7 +5,9 @@ use rustc_hash::FxHashMap;
 use super::bytes::{pad, put};
 use crate::model::{Entry, Program, SignatureElement};
 use crate::usage::Flags;
-use crate::{ComponentType, SemanticInterpretationKind, SemanticKind, ShaderKind, TessellatorDomain};
+use crate::{
+    ComponentType, SemanticInterpretationKind, SemanticKind, ShaderKind, TessellatorDomain,
+};
 
 const HEADER_SIZE: usize = 8;
 const RECORD_SIZE: usize = 32;
@@ -74,8 +76,13 @@ fn minimum_precision(program: &Program, component: ComponentType) -> u32 {
 
 /// The element's columns, and above them those that an input always reads or an output never writes.
 fn masks(program: &Program, element: &SignatureElement, is_input: bool) -> u32 {
-    let shift = if element.is_allocated() { element.start_column as u32 } else { 0 };
-    let columns = (1u32.unbounded_shl(element.columns.into()).wrapping_sub(1)).unbounded_shl(shift) & 0xFF;
+    let shift = if element.is_allocated() {
+        element.start_column as u32
+    } else {
+        0
+    };
+    let columns =
+        (1u32.unbounded_shl(element.columns.into()).wrapping_sub(1)).unbounded_shl(shift) & 0xFF;
     let used = element.usage_mask.unbounded_shl(shift);
     let second = match (program.validator_is_at_least(5), is_input) {
         (true, true) => used,
@@ -92,9 +99,15 @@ pub(super) fn write(program: &Program, shader: &Entry, which: usize) -> Option<V
     let is_input = which == 0 || (which == 2 && shader.kind == ShaderKind::Domain);
     let elements = shader.signatures[which].elements.iter();
     let elements = elements.filter(|element| !matches!(element.interpretation, Na | NotInSig));
-    let names_start = HEADER_SIZE + RECORD_SIZE * elements.clone().map(|element| element.indices.len()).sum::<usize>();
+    let names_start = HEADER_SIZE
+        + RECORD_SIZE
+            * elements
+                .clone()
+                .map(|element| element.indices.len())
+                .sum::<usize>();
 
-    let (mut records, mut names, mut offsets) = (Vec::new(), Vec::<u8>::new(), FxHashMap::default());
+    let (mut records, mut names, mut offsets) =
+        (Vec::new(), Vec::<u8>::new(), FxHashMap::default());
     for element in elements {
         // Older validators share only the names of system values among elements.
         if !program.validator_is_at_least(7) && element.kind == SemanticKind::Arbitrary {
@@ -112,7 +125,11 @@ pub(super) fn write(program: &Program, shader: &Entry, which: usize) -> Option<V
                 index,
                 system_value(element.kind, shader.tessellation.domain, row),
                 component_type(program, element.component).into(),
-                (element.start_row as u32).wrapping_add(if element.is_allocated() { row as u32 } else { 0 }),
+                (element.start_row as u32).wrapping_add(if element.is_allocated() {
+                    row as u32
+                } else {
+                    0
+                }),
                 masks(program, element, is_input),
                 minimum_precision(program, element.component),
             ]);

@@ -47,11 +47,17 @@ fn hit_group_shaders<T>(kind: u32, items: &mut [T]) -> &mut [T] {
 
 pub(super) fn write(program: &Program, tables: &mut Tables, node: Attribute) -> Option<()> {
     let ir = program.ir;
-    let mut fields = Field::new(ir, &program.metadata, "a subobject", node).list().ok()?;
-    let string = |tables: &mut Tables, field: Field| Some(tables.string(&ir.bytes(field.string().ok()?)));
+    let mut fields = Field::new(ir, &program.metadata, "a subobject", node)
+        .list()
+        .ok()?;
+    let string =
+        |tables: &mut Tables, field: Field| Some(tables.string(&ir.bytes(field.string().ok()?)));
     let name = string(tables, fields.next()?)?;
     let kind = fields.next()?.number().ok()?;
-    let mut pairs = items(kind)?.iter().map(|&item| Some((item, fields.next()?))).collect::<Option<Vec<_>>>()?;
+    let mut pairs = items(kind)?
+        .iter()
+        .map(|&item| Some((item, fields.next()?)))
+        .collect::<Option<Vec<_>>>()?;
     if let shaders @ [_, ..] = hit_group_shaders(kind, &mut pairs) {
         shaders.rotate_left(1);
     }
@@ -61,12 +67,19 @@ pub(super) fn write(program: &Program, tables: &mut Tables, node: Attribute) -> 
             Item::Number => record.push(field.number().ok()?),
             Item::String => record.push(string(tables, field)?),
             Item::Strings => {
-                let offsets = field.list().ok()?.map(|one| string(tables, one)).collect::<Option<Vec<_>>>()?;
+                let offsets = field
+                    .list()
+                    .ok()?
+                    .map(|one| string(tables, one))
+                    .collect::<Option<Vec<_>>>()?;
                 record.push(tables.list(&offsets));
             }
             Item::Bytes => {
                 let bytes = constants::integers(ir, field.list().ok()?.next()?.attribute)?;
-                record.extend([tables.raw_bytes(bytes.iter().map(|&byte| byte as u8).collect()), bytes.len() as u32]);
+                record.extend([
+                    tables.raw_bytes(bytes.iter().map(|&byte| byte as u8).collect()),
+                    bytes.len() as u32,
+                ]);
             }
         }
     }
@@ -103,14 +116,25 @@ impl Reader<'_> {
             Item::Strings => {
                 let mut list = Words(Section::Lists.find(self.part)?).at(word.checked_mul(4)?)?;
                 let offsets = list.word().and_then(|count| list.list(count))?;
-                offsets.into_iter().map(|offset| self.string(offset)).collect::<Option<_>>()?
+                offsets
+                    .into_iter()
+                    .map(|offset| self.string(offset))
+                    .collect::<Option<_>>()?
             }
             Item::Bytes => {
-                let bytes = Words(Section::RawBytes.find(self.part)?).at(word)?.bytes(record.word()?.into())?;
+                let bytes = Words(Section::RawBytes.find(self.part)?)
+                    .at(word)?
+                    .bytes(record.word()?.into())?;
                 self.spend(bytes.len())?;
                 let element = self.ir.intern(IntegerType::signless(8));
-                let ty = self.ir.intern(ArrayType { length: bytes.len() as u64, element });
-                let members = bytes.iter().map(|&byte| self.ir.integer(element, byte.into())).collect();
+                let ty = self.ir.intern(ArrayType {
+                    length: bytes.len() as u64,
+                    element,
+                });
+                let members = bytes
+                    .iter()
+                    .map(|&byte| self.ir.integer(element, byte.into()))
+                    .collect();
                 shale_ir::smallvec![constants::aggregate(self.ir, ty, members)]
             }
         };
@@ -119,12 +143,18 @@ impl Reader<'_> {
 
     fn subobject(&mut self, mut record: Words) -> Option<Attribute> {
         let [kind, name] = record.words()?;
-        let mut rest = items(kind)?.iter().map(|&item| self.item(item, &mut record)).collect::<Option<Vec<_>>>()?;
+        let mut rest = items(kind)?
+            .iter()
+            .map(|&item| self.item(item, &mut record))
+            .collect::<Option<Vec<_>>>()?;
         if let shaders @ [_, ..] = hit_group_shaders(kind, &mut rest) {
             shaders.rotate_right(1);
         }
         let head = [self.string(name)?, self.ir.integer(Type::I32, kind.into())];
-        Some(self.ir.intern(ArrayAttr(head.into_iter().chain(rest).collect())))
+        Some(
+            self.ir
+                .intern(ArrayAttr(head.into_iter().chain(rest).collect())),
+        )
     }
 }
 
@@ -132,6 +162,12 @@ impl Reader<'_> {
 pub fn read_subobjects(ir: &mut Ir, part: &[u8]) -> Option<Vec<Attribute>> {
     let mut table = Words(Section::Subobjects.find(part)?);
     let [count, stride] = table.words().unwrap_or_default();
-    let mut reader = Reader { ir, part, budget: 64 * part.len() };
-    (0..count).map(|_| reader.subobject(Words(table.bytes(stride.into())?))).collect()
+    let mut reader = Reader {
+        ir,
+        part,
+        budget: 64 * part.len(),
+    };
+    (0..count)
+        .map(|_| reader.subobject(Words(table.bytes(stride.into())?)))
+        .collect()
 }

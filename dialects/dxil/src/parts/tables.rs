@@ -57,7 +57,11 @@ pub(super) struct Tables {
 
 impl Tables {
     pub(super) fn new(shares_records: bool) -> Self {
-        let mut tables = Self { sections: BTreeMap::new(), known: FxHashMap::default(), shares_records };
+        let mut tables = Self {
+            sections: BTreeMap::new(),
+            known: FxHashMap::default(),
+            shares_records,
+        };
         tables.string(b"");
         tables
     }
@@ -65,10 +69,17 @@ impl Tables {
     /// Adds `item` unless it is there, and returns its offset.
     fn add(&mut self, section: Section, item: Vec<u8>, record_size: usize) -> u32 {
         let key = (section, item);
-        if let Some(&offset) = self.known.get(&key).filter(|_| record_size == 0 || self.shares_records) {
+        if let Some(&offset) = self
+            .known
+            .get(&key)
+            .filter(|_| record_size == 0 || self.shares_records)
+        {
             return offset;
         }
-        let (bytes, _) = self.sections.entry(section).or_insert((Vec::new(), record_size));
+        let (bytes, _) = self
+            .sections
+            .entry(section)
+            .or_insert((Vec::new(), record_size));
         let offset = bytes.len() as u32;
         bytes.extend(&key.1);
         self.known.insert(key, offset);
@@ -91,7 +102,11 @@ impl Tables {
     }
 
     pub(super) fn list_or_null(&mut self, items: &[u32]) -> u32 {
-        if items.is_empty() { NULL } else { self.list(items) }
+        if items.is_empty() {
+            NULL
+        } else {
+            self.list(items)
+        }
     }
 
     /// Adds a record to a table, and returns its index.
@@ -111,7 +126,10 @@ impl Tables {
             let size = bytes.len() as u32;
             match record_size as u32 {
                 0 => put(&mut body, &[section.number(), size]),
-                stride => put(&mut body, &[section.number(), size + 8, size / stride, stride]),
+                stride => put(
+                    &mut body,
+                    &[section.number(), size + 8, size / stride, stride],
+                ),
             }
             body.extend(bytes);
         }

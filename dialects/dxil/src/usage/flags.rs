@@ -104,9 +104,16 @@ impl Flags {
     pub fn feature_info(flags: u64) -> u64 {
         const NATIVE_FEATURE: u8 = 18;
         let is_native = flags & Self::NATIVE_LOW_PRECISION != 0;
-        let features = Self::FEATURES.iter().filter(|(flag, _)| flags & flag != 0).filter_map(|&(flag, feature)| {
-            if flag == Self::LOW_PRECISION && is_native { Some(NATIVE_FEATURE) } else { feature }
-        });
+        let features = Self::FEATURES
+            .iter()
+            .filter(|(flag, _)| flags & flag != 0)
+            .filter_map(|&(flag, feature)| {
+                if flag == Self::LOW_PRECISION && is_native {
+                    Some(NATIVE_FEATURE)
+                } else {
+                    feature
+                }
+            });
         features.fold(0, |info, feature| info | 1 << feature)
     }
 
@@ -115,8 +122,14 @@ impl Flags {
         const MODELS: [(u32, u64); 6] = [
             (8, Flags::COMPARE_GRADIENT | Flags::COMMAND_INFO),
             (7, Flags::ADVANCED_TEXTURES | Flags::WRITABLE_MSAA),
-            (6, Flags::ATOMIC64_TYPED | Flags::ATOMIC64_GROUP_SHARED | Flags::ATOMIC64_HEAP),
-            (6, Flags::RESOURCE_HEAP | Flags::SAMPLER_HEAP | Flags::MESH_DERIVATIVES),
+            (
+                6,
+                Flags::ATOMIC64_TYPED | Flags::ATOMIC64_GROUP_SHARED | Flags::ATOMIC64_HEAP,
+            ),
+            (
+                6,
+                Flags::RESOURCE_HEAP | Flags::SAMPLER_HEAP | Flags::MESH_DERIVATIVES,
+            ),
             (5, Flags::RAYTRACING_1_1 | Flags::SAMPLER_FEEDBACK),
             (4, Flags::SHADING_RATE),
         ];

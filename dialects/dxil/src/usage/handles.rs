@@ -24,7 +24,9 @@ pub fn base_variable(ir: &Ir, mut pointer: Value) -> Option<Name> {
 pub fn handle_source(ir: &Ir, handle: Value) -> Option<Invocation<'_>> {
     let annotated = |call: &Invocation| Invocation::defining(ir, call.get(Param::Res)?);
     let chain = std::iter::successors(Invocation::defining(ir, handle), annotated);
-    chain.take(STEPS).find(|call| call.opcode != Opcode::AnnotateHandle)
+    chain
+        .take(STEPS)
+        .find(|call| call.opcode != Opcode::AnnotateHandle)
 }
 
 impl Program<'_> {
@@ -34,7 +36,8 @@ impl Program<'_> {
         match source.opcode {
             Opcode::CreateHandle => {
                 let class = ResourceClass::from_number(source.integer(Param::ResourceClass)?)?;
-                self.resources_of(class).get(usize::try_from(source.integer(Param::RangeId)?).ok()?)
+                self.resources_of(class)
+                    .get(usize::try_from(source.integer(Param::RangeId)?).ok()?)
             }
             Opcode::CreateHandleForLib => {
                 let load = ir.defining_op::<Load>(source.get(Param::Resource)?)?;
@@ -51,6 +54,9 @@ impl Program<'_> {
             return Some(self.bound_resource(call)?.properties);
         }
         let words = constants::integers(self.ir, self.ir.constant(call.get(Param::Props)?)?)?;
-        Some(ResourceProperties::unpack([*words.first()? as u32, *words.get(1)? as u32]))
+        Some(ResourceProperties::unpack([
+            *words.first()? as u32,
+            *words.get(1)? as u32,
+        ]))
     }
 }

@@ -28,7 +28,11 @@ pub struct Needs {
 
 impl Needs {
     /// What no code needs.
-    pub const NOTHING: Self = Self { flags: 0, model: 0, stages: Stages::ALL };
+    pub const NOTHING: Self = Self {
+        flags: 0,
+        model: 0,
+        stages: Stages::ALL,
+    };
 
     fn add(&mut self, other: Self) {
         self.flags |= other.flags;
@@ -69,7 +73,9 @@ pub fn references(ir: &Ir, function: Op) -> [Vec<Name>; 2] {
     for op in ir.children(function) {
         callees.extend(ir.callee(op));
         if let Some(constant) = ir.get::<ConstantOp>(op)
-            && ir.users(constant.result).any(|user| !ir.is::<AsMetadata>(user))
+            && ir
+                .users(constant.result)
+                .any(|user| !ir.is::<AsMetadata>(user))
         {
             constants::visit_symbols(ir, constant.value, &mut |name| addresses.push(name));
         }
@@ -88,40 +94,75 @@ fn signature_flags(entry: &Entry) -> u64 {
     let indices = [RenderTargetArrayIndex, ViewPortArrayIndex];
     let is_pixel = entry.kind == ShaderKind::Pixel;
     let passes_index = match entry.kind {
-        ShaderKind::Vertex | ShaderKind::Hull | ShaderKind::Domain => inputs.has(&indices) || outputs.has(&indices),
+        ShaderKind::Vertex | ShaderKind::Hull | ShaderKind::Domain => {
+            inputs.has(&indices) || outputs.has(&indices)
+        }
         ShaderKind::Geometry => inputs.has(&indices),
         _ => false,
     };
     when(passes_index, Flags::VIEWPORT_INDEX)
         | when(is_pixel && outputs.has(&[StencilRef]), Flags::STENCIL_REF)
         | when(inputs.has(&[Barycentrics]), Flags::BARYCENTRICS)
-        | when(inputs.has(&[ShadingRate]) || outputs.has(&[ShadingRate]), Flags::SHADING_RATE)
-        | when(entry.patch_or_primitive().has(&[ShadingRate]), Flags::SHADING_RATE)
+        | when(
+            inputs.has(&[ShadingRate]) || outputs.has(&[ShadingRate]),
+            Flags::SHADING_RATE,
+        )
+        | when(
+            entry.patch_or_primitive().has(&[ShadingRate]),
+            Flags::SHADING_RATE,
+        )
 }
 
 impl Program<'_> {
     /// The bytes of the variable `name`, if it is group-shared.
     pub fn group_shared_size(&self, name: Name) -> Option<u64> {
-        let pointer = *self.ir.get::<Global>(self.symbols.get(name)?)?.ty.get::<PointerType>(self.ir)?;
-        (pointer.address_space() == address_space::GROUP_SHARED).then(|| self.size_of(pointer.pointee))
+        let pointer = *self
+            .ir
+            .get::<Global>(self.symbols.get(name)?)?
+            .ty
+            .get::<PointerType>(self.ir)?;
+        (pointer.address_space() == address_space::GROUP_SHARED)
+            .then(|| self.size_of(pointer.pointee))
     }
 
     fn function_usage(&self, op: Op, name: Name, entry: Option<usize>) -> FunctionUsage {
         let ir = self.ir;
         let mut own = Needs::NOTHING;
         for block in ir.blocks(ir.regions(op)[0]) {
-            let phis = if ir.body(op) == Some(block) { &[] } else { ir.arguments(block) };
-            own.flags |= phis.iter().fold(0, |flags, &phi| flags | self.type_flags(ir.type_of(phi)));
-            ir.ops(block).filter(|&op| Instruction::is(ir, op)).for_each(|op| own.add(self.needs_of(op)));
+            let phis = if ir.body(op) == Some(block) {
+                &[]
+            } else {
+                ir.arguments(block)
+            };
+            own.flags |= phis
+                .iter()
+                .fold(0, |flags, &phi| flags | self.type_flags(ir.type_of(phi)));
+            ir.ops(block)
+                .filter(|&op| Instruction::is(ir, op))
+                .for_each(|op| own.add(self.needs_of(op)));
         }
         let [callees, addresses] = references(ir, op);
-        own.flags |= when(addresses.iter().any(|&name| self.group_shared_size(name).is_some()), Flags::GROUP)
-            | entry.map_or(0, |entry| signature_flags(&self.entries[entry]))
+        own.flags |= when(
+            addresses
+                .iter()
+                .any(|&name| self.group_shared_size(name).is_some()),
+            Flags::GROUP,
+        ) | entry.map_or(0, |entry| signature_flags(&self.entries[entry]))
             | self.flags & Flags::NATIVE_LOW_PRECISION;
         if !self.validator_is_at_least(8) {
-            own.flags &= !(Flags::GROUP | Flags::BARYCENTRICS & !entry.map_or(0, |entry| signature_flags(&self.entries[entry])));
+            own.flags &= !(Flags::GROUP
+                | Flags::BARYCENTRICS
+                    & !entry.map_or(0, |entry| signature_flags(&self.entries[entry])));
         }
-        FunctionUsage { op, name, entry, own, total: own, callees, addresses }
+        FunctionUsage {
+            op,
+            name,
+            entry,
+            own,
+            total: own,
+            callees,
+            addresses,
+        }
     }
 
     /// The flags that follow from the table of resources.
@@ -129,16 +170,35 @@ impl Program<'_> {
         /// How many UAVs every device has.
         const FEW_UAVS: u64 = 8;
         let uavs = self.resources_of(ResourceClass::Uav);
-        let registers = uavs.iter().map(|uav| if self.validator_is_at_least(6) { uav.count.into() } else { 1 });
+        let registers = uavs.iter().map(|uav| {
+            if self.validator_is_at_least(6) {
+                uav.count.into()
+            } else {
+                1
+            }
+        });
         let is_early_stage = match self.model.kind {
-            ShaderKind::Vertex | ShaderKind::Hull | ShaderKind::Domain | ShaderKind::Geometry => true,
+            ShaderKind::Vertex | ShaderKind::Hull | ShaderKind::Domain | ShaderKind::Geometry => {
+                true
+            }
             ShaderKind::Pixel | ShaderKind::Compute => false,
             _ => !self.validator_is_at_least(8),
         };
         when(registers.sum::<u64>() > FEW_UAVS, Flags::MANY_UAVS)
-            | when(!uavs.is_empty() && is_early_stage, Flags::UAVS_AT_EVERY_STAGE)
-            | when(!uavs.is_empty() && !self.validator_is_at_least(8), Flags::NO_ALIAS)
-            | when(self.resources.iter().any(|one| one.properties.kind.is_raw_or_structured()), Flags::RAW_BUFFERS)
+            | when(
+                !uavs.is_empty() && is_early_stage,
+                Flags::UAVS_AT_EVERY_STAGE,
+            )
+            | when(
+                !uavs.is_empty() && !self.validator_is_at_least(8),
+                Flags::NO_ALIAS,
+            )
+            | when(
+                self.resources
+                    .iter()
+                    .any(|one| one.properties.kind.is_raw_or_structured()),
+                Flags::RAW_BUFFERS,
+            )
     }
 }
 
@@ -147,12 +207,25 @@ impl Usage {
     pub fn new(program: &Program) -> Self {
         let ir = program.ir;
         let entries = program.entries.iter().enumerate();
-        let entries: FxHashMap<_, _> = entries.filter_map(|(index, entry)| Some((entry.function?, index))).collect();
-        let definitions = ir.functions(program.module).into_iter().filter_map(|op| Some((op, ir.symbol_name(op)?)));
-        let functions: Vec<_> =
-            definitions.map(|(op, name)| program.function_usage(op, name, entries.get(&name).copied())).collect();
-        let positions = functions.iter().enumerate().map(|(position, function)| (function.name, position)).collect();
-        let mut usage = Self { functions, positions };
+        let entries: FxHashMap<_, _> = entries
+            .filter_map(|(index, entry)| Some((entry.function?, index)))
+            .collect();
+        let definitions = ir
+            .functions(program.module)
+            .into_iter()
+            .filter_map(|op| Some((op, ir.symbol_name(op)?)));
+        let functions: Vec<_> = definitions
+            .map(|(op, name)| program.function_usage(op, name, entries.get(&name).copied()))
+            .collect();
+        let positions = functions
+            .iter()
+            .enumerate()
+            .map(|(position, function)| (function.name, position))
+            .collect();
+        let mut usage = Self {
+            functions,
+            positions,
+        };
         if program.validator_is_at_least(8) {
             usage.pass_needs_to_callers(program);
         }
@@ -164,14 +237,22 @@ impl Usage {
 
     /// The function called `name`, if it has a body.
     pub fn function(&self, name: Name) -> Option<&FunctionUsage> {
-        self.positions.get(&name).map(|&position| &self.functions[position])
+        self.positions
+            .get(&name)
+            .map(|&position| &self.functions[position])
     }
 
     fn pass_needs_to_callers(&mut self, program: &Program) {
         let mut callers = vec![Vec::new(); self.functions.len()];
         for (caller, function) in self.functions.iter().enumerate() {
-            let patch = function.entry.and_then(|entry| program.entries[entry].tessellation.patch_function);
-            let callees = function.callees.iter().chain(&patch).filter_map(|name| self.positions.get(name));
+            let patch = function
+                .entry
+                .and_then(|entry| program.entries[entry].tessellation.patch_function);
+            let callees = function
+                .callees
+                .iter()
+                .chain(&patch)
+                .filter_map(|name| self.positions.get(name));
             callees.for_each(|&callee| callers[callee].push(caller));
         }
         // Needs only grow, and in few steps, so this ends soon even if calls go in circles.
@@ -203,14 +284,24 @@ impl Usage {
     /// The bytes of group-shared memory that `entry` uses.
     pub fn group_shared_size(&self, program: &Program, entry: &Entry) -> u64 {
         let reached = self.reached_from(entry);
-        let variables: FxHashSet<_> = reached.iter().flat_map(|function| &function.addresses).collect();
-        let sizes = variables.into_iter().filter_map(|&name| program.group_shared_size(name));
+        let variables: FxHashSet<_> = reached
+            .iter()
+            .flat_map(|function| &function.addresses)
+            .collect();
+        let sizes = variables
+            .into_iter()
+            .filter_map(|&name| program.group_shared_size(name));
         sizes.fold(0, u64::saturating_add)
     }
 
     /// The shader flags that `program` ought to declare.
     pub fn flags(&self, program: &Program) -> u64 {
-        let used = self.functions.iter().fold(program.table_flags(), |flags, function| flags | function.total.flags);
+        let used = self
+            .functions
+            .iter()
+            .fold(program.table_flags(), |flags, function| {
+                flags | function.total.flags
+            });
         // That UAVs do not alias is a promise of the source, which holds only while there are any.
         let excluded = Flags::DERIVATIVES | Flags::GROUP | Flags::NO_ALIAS & !program.flags;
         used & Flags::DERIVED & !excluded | program.flags & !Flags::DERIVED
@@ -228,7 +319,10 @@ impl FunctionUsage {
         total.flags |= when(has_derivatives && is_meshlike, Flags::MESH_DERIVATIVES);
         if !program.validator_is_at_least(8) {
             total.flags &= !Flags::DERIVATIVES;
-            let old = Flags::LOW_PRECISION | Flags::NATIVE_LOW_PRECISION | Flags::VIEW_ID | Flags::BARYCENTRICS;
+            let old = Flags::LOW_PRECISION
+                | Flags::NATIVE_LOW_PRECISION
+                | Flags::VIEW_ID
+                | Flags::BARYCENTRICS;
             total.model = total.model.max(Flags::model(total.flags & old));
             return;
         }
@@ -244,7 +338,11 @@ impl FunctionUsage {
             [_, 0, _] => 6,
             _ => 8,
         });
-        total.model = total.model.max(Flags::model(total.flags)).max(of_stage).max(of_wave_size);
+        total.model = total
+            .model
+            .max(Flags::model(total.flags))
+            .max(of_stage)
+            .max(of_wave_size);
         self.own.model = self.own.model.max(Flags::model(self.own.flags));
     }
 }

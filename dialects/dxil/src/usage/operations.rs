@@ -53,19 +53,25 @@ pub const OFFSETS: [Param; 3] = [Param::Offset0, Param::Offset1, Param::Offset2]
 impl Invocation<'_> {
     /// The memory types that a barrier names one by one.
     fn named_memory(self) -> u64 {
-        self.integer(Param::MemoryTypeFlags).filter(|&types| types != memory_type::ALL).unwrap_or(0)
+        self.integer(Param::MemoryTypeFlags)
+            .filter(|&types| types != memory_type::ALL)
+            .unwrap_or(0)
     }
 
     /// Whether it is a barrier that needs a thread group.
     pub fn needs_group(self) -> bool {
-        self.integer(Param::BarrierMode).is_some_and(|mode| mode != barrier_mode::UAV_GLOBAL)
+        self.integer(Param::BarrierMode)
+            .is_some_and(|mode| mode != barrier_mode::UAV_GLOBAL)
             || self.named_memory() & memory_type::GROUP_SHARED != 0
-            || self.integer(Param::SemanticFlags).is_some_and(|flags| flags & barrier_semantics::GROUP != 0)
+            || self
+                .integer(Param::SemanticFlags)
+                .is_some_and(|flags| flags & barrier_semantics::GROUP != 0)
     }
 
     /// Whether it is a barrier on a node's records.
     pub fn needs_node(self) -> bool {
-        self.opcode == Opcode::BarrierByNodeRecordHandle || self.named_memory() & memory_type::NODE != 0
+        self.opcode == Opcode::BarrierByNodeRecordHandle
+            || self.named_memory() & memory_type::NODE != 0
     }
 
     /// Whether it is a sampling operation, and no gather.
@@ -80,19 +86,36 @@ impl Program<'_> {
     /// The first minor shader model and the stages that have `call`.
     pub(super) fn availability(&self, call: Invocation) -> (u32, Stages) {
         let (ir, operation) = (self.ir, call.opcode.operation());
-        let model = u32::from(if self.is_library() { operation.model_if_linked } else { operation.model });
+        let model = u32::from(if self.is_library() {
+            operation.model_if_linked
+        } else {
+            operation.model
+        });
         let is_wide = || call.overload().bit_width(ir) == Some(64);
         let (model, stages) = match call.opcode {
-            _ if !self.validator_is_at_least(5) && operation.is_wave() => {
-                (model, Stages(operation.stages.0 & !Stages::of(&RAY_STAGES).0))
-            }
-            Opcode::RawBufferLoad | Opcode::RawBufferStore if self.validator_is_at_least(5) && is_wide() => {
+            _ if !self.validator_is_at_least(5) && operation.is_wave() => (
+                model,
+                Stages(operation.stages.0 & !Stages::of(&RAY_STAGES).0),
+            ),
+            Opcode::RawBufferLoad | Opcode::RawBufferStore
+                if self.validator_is_at_least(5) && is_wide() =>
+            {
                 (3, operation.stages)
             }
-            Opcode::AtomicBinOp | Opcode::AtomicCompareExchange if is_wide() => (6, operation.stages),
-            _ if !operation.is_barrier() || !self.validator_is_at_least(8) => (model, operation.stages),
-            _ if call.integer(Param::SemanticFlags).is_some_and(|flags| flags & barrier_semantics::REORDER != 0) => {
-                (9, Stages::of(&[ShaderKind::Library, ShaderKind::RayGeneration]))
+            Opcode::AtomicBinOp | Opcode::AtomicCompareExchange if is_wide() => {
+                (6, operation.stages)
+            }
+            _ if !operation.is_barrier() || !self.validator_is_at_least(8) => {
+                (model, operation.stages)
+            }
+            _ if call
+                .integer(Param::SemanticFlags)
+                .is_some_and(|flags| flags & barrier_semantics::REORDER != 0) =>
+            {
+                (
+                    9,
+                    Stages::of(&[ShaderKind::Library, ShaderKind::RayGeneration]),
+                )
             }
             _ if call.needs_node() => (8, Stages::of(&[ShaderKind::Library, ShaderKind::Node])),
             _ if call.needs_group() => (model, GROUP_STAGES),
@@ -106,14 +129,20 @@ impl Program<'_> {
         let is_computed = |offset: &shale_ir::Value| ir.constant(*offset).is_none();
         let has_computed_offset = || call.all(&OFFSETS).iter().any(is_computed);
         let compares = || {
-            let sampler = call.get(Param::Sampler).and_then(|sampler| self.properties_of(sampler));
+            let sampler = call
+                .get(Param::Sampler)
+                .and_then(|sampler| self.properties_of(sampler));
             sampler.is_some_and(|sampler| sampler.detail == ResourceProperties::COMPARISON)
         };
-        let clamps = call.is_given(Param::Clamp) && call.is_sample() && self.validator_is_at_least(8);
+        let clamps =
+            call.is_given(Param::Clamp) && call.is_sample() && self.validator_is_at_least(8);
         when(clamps, Flags::TILED_RESOURCES)
             | match call.opcode {
                 Opcode::SampleCmpLevel | Opcode::TextureGatherRaw => Flags::ADVANCED_TEXTURES,
-                Opcode::CalculateLOD => when(self.validator_is_at_least(8) && compares(), Flags::COMPARE_GRADIENT),
+                Opcode::CalculateLOD => when(
+                    self.validator_is_at_least(8) && compares(),
+                    Flags::COMPARE_GRADIENT,
+                ),
                 Opcode::SampleCmpGrad | Opcode::SampleCmpBias => {
                     Flags::COMPARE_GRADIENT | when(has_computed_offset(), Flags::ADVANCED_TEXTURES)
                 }
@@ -125,20 +154,33 @@ impl Program<'_> {
     }
 
     fn resource_flags(&self, call: Invocation) -> u64 {
-        let Some(handle) = call.handle() else { return 0 };
-        let has = |test: fn(ResourceProperties) -> bool| self.properties_of(handle).is_some_and(test);
+        let Some(handle) = call.handle() else {
+            return 0;
+        };
+        let has =
+            |test: fn(ResourceProperties) -> bool| self.properties_of(handle).is_some_and(test);
         match call.opcode {
-            Opcode::BufferLoad | Opcode::TextureLoad if !self.validator_is_at_least(1) => {
-                when(has(|view| view.class == ResourceClass::Uav), Flags::UAV_FORMATS)
-            }
-            Opcode::BufferLoad | Opcode::TextureLoad => when(
-                has(|view| view.class == ResourceClass::Uav && view.kind.is_typed() && view.component_count > 1),
+            Opcode::BufferLoad | Opcode::TextureLoad if !self.validator_is_at_least(1) => when(
+                has(|view| view.class == ResourceClass::Uav),
                 Flags::UAV_FORMATS,
             ),
-            Opcode::AtomicBinOp | Opcode::AtomicCompareExchange if call.result_type() == Type::I64 => {
+            Opcode::BufferLoad | Opcode::TextureLoad => when(
+                has(|view| {
+                    view.class == ResourceClass::Uav
+                        && view.kind.is_typed()
+                        && view.component_count > 1
+                }),
+                Flags::UAV_FORMATS,
+            ),
+            Opcode::AtomicBinOp | Opcode::AtomicCompareExchange
+                if call.result_type() == Type::I64 =>
+            {
                 let source = handle_source(self.ir, handle).map(|source| source.opcode);
                 when(has(|view| view.kind.is_typed()), Flags::ATOMIC64_TYPED)
-                    | when(source == Some(Opcode::CreateHandleFromHeap), Flags::ATOMIC64_HEAP)
+                    | when(
+                        source == Some(Opcode::CreateHandleFromHeap),
+                        Flags::ATOMIC64_HEAP,
+                    )
             }
             _ => 0,
         }
@@ -153,21 +195,33 @@ impl Program<'_> {
             Opcode::InnerCoverage => Flags::INNER_COVERAGE,
             Opcode::ViewID => Flags::VIEW_ID,
             Opcode::AttributeAtVertex => Flags::BARYCENTRICS,
-            Opcode::AllocateRayQuery | Opcode::AllocateRayQuery2 | Opcode::GeometryIndex => Flags::RAYTRACING_1_1,
+            Opcode::AllocateRayQuery | Opcode::AllocateRayQuery2 | Opcode::GeometryIndex => {
+                Flags::RAYTRACING_1_1
+            }
             Opcode::TextureStoreSample => Flags::WRITABLE_MSAA | Flags::ADVANCED_TEXTURES,
             Opcode::StartVertexLocation | Opcode::StartInstanceLocation => Flags::COMMAND_INFO,
-            Opcode::CreateHandleFromHeap if call.integer(Param::SamplerHeap) == Some(1) => Flags::SAMPLER_HEAP,
+            Opcode::CreateHandleFromHeap if call.integer(Param::SamplerHeap) == Some(1) => {
+                Flags::SAMPLER_HEAP
+            }
             Opcode::CreateHandleFromHeap => Flags::RESOURCE_HEAP,
             _ if operation.is_barrier() => when(call.needs_group(), Flags::GROUP),
             _ => self.texture_flags(call) | self.resource_flags(call),
         };
-        let made = self.ir.result(call.op).filter(|_| operation.result == Slot::Handle);
-        let view = made.and_then(|handle| self.properties_of(handle)).filter(|view| view.class == ResourceClass::Uav);
+        let made = self
+            .ir
+            .result(call.op)
+            .filter(|_| operation.result == Slot::Handle);
+        let view = made
+            .and_then(|handle| self.properties_of(handle))
+            .filter(|view| view.class == ResourceClass::Uav);
         own | when(operation.is_wave(), Flags::WAVES)
             | when(operation.is_feedback(), Flags::SAMPLER_FEEDBACK)
             | when(operation.takes_derivatives(), Flags::DERIVATIVES)
             | when(view.is_some(), Flags::NO_ALIAS)
-            | when(view.is_some_and(|view| view.kind.is_multisampled()), Flags::WRITABLE_MSAA)
+            | when(
+                view.is_some_and(|view| view.kind.is_multisampled()),
+                Flags::WRITABLE_MSAA,
+            )
     }
 
     /// The flags for holding a value of `ty`.
@@ -187,23 +241,40 @@ impl Program<'_> {
     pub fn needs_of(&self, op: Op) -> Needs {
         let ir = self.ir;
         let values = ir.operands(op).iter().chain(ir.results(op));
-        let flags = values.fold(0, |flags, &value| flags | self.type_flags(ir.type_of(value)));
+        let flags = values.fold(0, |flags, &value| {
+            flags | self.type_flags(ir.type_of(value))
+        });
         if let Some(call) = Invocation::of(ir, op) {
             let (model, stages) = self.availability(call);
-            return Needs { flags: flags | self.operation_flags(call), model, stages };
+            return Needs {
+                flags: flags | self.operation_flags(call),
+                model,
+                stages,
+            };
         }
-        let is_shared = || address_space_of(ir, ir.type_of(ir.operands(op)[0])) == Some(address_space::GROUP_SHARED);
-        let extra = match (flags & (Flags::DOUBLES | Flags::INT64) != 0).then(|| Instruction::of(ir, op)).flatten() {
+        let is_shared = || {
+            address_space_of(ir, ir.type_of(ir.operands(op)[0]))
+                == Some(address_space::GROUP_SHARED)
+        };
+        let extra = match (flags & (Flags::DOUBLES | Flags::INT64) != 0)
+            .then(|| Instruction::of(ir, op))
+            .flatten()
+        {
             Some(Instruction::Operator(
                 Operator::Binary(BinaryKind::FDiv, _)
-                | Operator::Cast(CastKind::UiToFp | CastKind::SiToFp | CastKind::FpToUi | CastKind::FpToSi),
+                | Operator::Cast(
+                    CastKind::UiToFp | CastKind::SiToFp | CastKind::FpToUi | CastKind::FpToSi,
+                ),
             )) => when(flags & Flags::DOUBLES != 0, Flags::DOUBLE_EXTENSIONS),
             Some(Instruction::AtomicUpdate(..) | Instruction::CompareExchange { .. }) => {
                 when(is_shared(), Flags::ATOMIC64_GROUP_SHARED)
             }
             _ => 0,
         };
-        Needs { flags: flags | extra, ..Needs::NOTHING }
+        Needs {
+            flags: flags | extra,
+            ..Needs::NOTHING
+        }
     }
 }
 

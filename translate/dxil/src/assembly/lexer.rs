@@ -87,8 +87,22 @@ pub(super) struct Lexer<'a> {
 
 impl<'a> Lexer<'a> {
     pub(super) fn new(file: &'a str, text: &'a str) -> Self {
-        let token = Token { kind: Kind::End, text: "", quoted: false, offset: 0, line: 1, column: 1 };
-        let mut lexer = Self { file, text, at: 0, line: 1, line_start: 0, token };
+        let token = Token {
+            kind: Kind::End,
+            text: "",
+            quoted: false,
+            offset: 0,
+            line: 1,
+            column: 1,
+        };
+        let mut lexer = Self {
+            file,
+            text,
+            at: 0,
+            line: 1,
+            line_start: 0,
+            token,
+        };
         lexer.advance();
         lexer
     }
@@ -99,7 +113,17 @@ impl<'a> Lexer<'a> {
         let (offset, line) = (self.at, self.line);
         let column = (offset - self.line_start) as u32 + 1;
         let (kind, text, quoted) = self.scan();
-        std::mem::replace(&mut self.token, Token { kind, text, quoted, offset, line, column })
+        std::mem::replace(
+            &mut self.token,
+            Token {
+                kind,
+                text,
+                quoted,
+                offset,
+                line,
+                column,
+            },
+        )
     }
 
     /// Whether the next token is the keyword or punctuation `text`.
@@ -125,7 +149,11 @@ impl<'a> Lexer<'a> {
     }
 
     pub(super) fn expect(&mut self, text: &str) -> Result<()> {
-        if self.eat(text) { Ok(()) } else { Err(self.expected(&format!("`{text}`"))) }
+        if self.eat(text) {
+            Ok(())
+        } else {
+            Err(self.expected(&format!("`{text}`")))
+        }
     }
 
     pub(super) fn expect_kind(&mut self, kind: Kind, what: &str) -> Result<Token<'a>> {
@@ -160,7 +188,11 @@ impl<'a> Lexer<'a> {
     fn skip_space(&mut self) {
         while let Some(&byte) = self.text.as_bytes().get(self.at) {
             match byte {
-                b';' => self.at += self.text[self.at..].find('\n').unwrap_or(self.text.len() - self.at),
+                b';' => {
+                    self.at += self.text[self.at..]
+                        .find('\n')
+                        .unwrap_or(self.text.len() - self.at)
+                }
                 b'\n' => {
                     self.at += 1;
                     (self.line, self.line_start) = (self.line + 1, self.at);
@@ -202,7 +234,11 @@ impl<'a> Lexer<'a> {
         self.at += 1;
         match self.take_string() {
             Some(text) => (kind, text, true),
-            None => (kind, self.take_while(|byte| is_name_byte(byte) || byte == b'\\'), false),
+            None => (
+                kind,
+                self.take_while(|byte| is_name_byte(byte) || byte == b'\\'),
+                false,
+            ),
         }
     }
 
@@ -220,7 +256,11 @@ impl<'a> Lexer<'a> {
         };
         let is_label = self.text[self.at..].starts_with(':');
         self.at += usize::from(is_label);
-        (if is_label { Kind::Label } else { kind }, text, kind == Kind::String)
+        (
+            if is_label { Kind::Label } else { kind },
+            text,
+            kind == Kind::String,
+        )
     }
 }
 

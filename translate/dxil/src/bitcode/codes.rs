@@ -1,6 +1,8 @@
 //! The numbers that bitcode gives to blocks, records and the values of fields.
 
-use shale_dxil::{BinaryKind, FloatPredicate, IntegerPredicate, Linkage, Operator, Ordering, SpecialType};
+use shale_dxil::{
+    BinaryKind, FloatPredicate, IntegerPredicate, Linkage, Operator, Ordering, SpecialType,
+};
 
 macro_rules! codes {
     ($($group:ident { $($name:ident = $code:literal),* })*) => {$(
@@ -64,7 +66,10 @@ pub(super) const SPECIAL_TYPES: [(SpecialType, u32); 6] = [
 const LINKAGES: [u64; 10] = [2, 3, 7, 8, 9, 12, 16, 17, 18, 19];
 
 pub(super) fn linkage(code: u64) -> Option<Option<Linkage>> {
-    let known = LINKAGES.iter().position(|&known| known == code).map(|index| Linkage::ALL[index]);
+    let known = LINKAGES
+        .iter()
+        .position(|&known| known == code)
+        .map(|index| Linkage::ALL[index]);
     (known.is_some() || code == 0).then_some(known)
 }
 
@@ -77,16 +82,26 @@ pub(super) fn linkage_code(linkage: Option<Linkage>) -> u64 {
 const BINARY: [u64; 18] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 0, 1, 2, 4, 6];
 
 pub(super) fn binary(code: u64, on_floats: bool) -> Option<Operator> {
-    let all = BinaryKind::ALL.iter().map(|&kind| Operator::Binary(kind, 0)).zip(BINARY);
-    all.filter(|(operator, _)| operator.has_fast_math_flags() == on_floats).find(|row| row.1 == code).map(|row| row.0)
+    let all = BinaryKind::ALL
+        .iter()
+        .map(|&kind| Operator::Binary(kind, 0))
+        .zip(BINARY);
+    all.filter(|(operator, _)| operator.has_fast_math_flags() == on_floats)
+        .find(|row| row.1 == code)
+        .map(|row| row.0)
 }
 
 const FIRST_INTEGER_PREDICATE: u64 = 32;
 
 pub(super) fn comparison(code: u64) -> Option<Operator> {
     match code.checked_sub(FIRST_INTEGER_PREDICATE) {
-        Some(index) => IntegerPredicate::ALL.get(index as usize).copied().map(Operator::IntegerCompare),
-        None => FloatPredicate::ALL.get(code as usize).map(|&predicate| Operator::FloatCompare(predicate, 0)),
+        Some(index) => IntegerPredicate::ALL
+            .get(index as usize)
+            .copied()
+            .map(Operator::IntegerCompare),
+        None => FloatPredicate::ALL
+            .get(code as usize)
+            .map(|&predicate| Operator::FloatCompare(predicate, 0)),
     }
 }
 
@@ -125,7 +140,9 @@ pub(super) fn alignment(code: u64) -> Option<Option<u32>> {
 }
 
 pub(super) fn alignment_code(alignment: Option<u32>) -> u64 {
-    alignment.and_then(u32::checked_ilog2).map_or(0, |power| u64::from(power) + 1)
+    alignment
+        .and_then(u32::checked_ilog2)
+        .map_or(0, |power| u64::from(power) + 1)
 }
 
 /// Integers and the operands of phis are stored as a magnitude above a sign bit.

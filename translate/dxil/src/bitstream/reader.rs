@@ -144,15 +144,22 @@ impl<'a> Reader<'a> {
 
     /// Leaves the block that has just been entered, so that it can be read later.
     pub(crate) fn postpone_block(&mut self) -> Result<Bookmark> {
-        let scope = Scope { own: Vec::new(), ..self.scope };
-        let bookmark = Bookmark { bit: self.bit, scope };
+        let scope = Scope {
+            own: Vec::new(),
+            ..self.scope
+        };
+        let bookmark = Bookmark {
+            bit: self.bit,
+            scope,
+        };
         self.skip_block().map(|()| bookmark)
     }
 
     /// Enters a block that was postponed.
     pub(crate) fn resume(&mut self, bookmark: Bookmark) {
         self.bit = bookmark.bit;
-        self.outer.push(std::mem::replace(&mut self.scope, bookmark.scope));
+        self.outer
+            .push(std::mem::replace(&mut self.scope, bookmark.scope));
     }
 
     /// Reads at most 32 bits.

@@ -39,10 +39,16 @@ impl Extent<'_> {
     fn slice(self, start: usize, length: usize, what: &str) -> Result<Self> {
         let end = self.bytes.len();
         match self.bytes.get(start..).and_then(|rest| rest.get(..length)) {
-            Some(bytes) => Ok(Self { offset: self.offset + start, bytes, ..self }),
+            Some(bytes) => Ok(Self {
+                offset: self.offset + start,
+                bytes,
+                ..self
+            }),
             None => Err(self.error(
                 start.min(end),
-                format!("{what} is out of bounds: it needs {length} bytes from byte {start} of {end}"),
+                format!(
+                    "{what} is out of bounds: it needs {length} bytes from byte {start} of {end}"
+                ),
             )),
         }
     }
@@ -70,7 +76,10 @@ pub(super) fn split(file: Extent<'_>) -> Result<Vec<(FourCc, Extent<'_>)>> {
     let parts = (0..count).map(|index| {
         let start = table.number(4 * index);
         if start < end {
-            return Err(table.error(4 * index, format!("part {index} overlaps what is before it")));
+            return Err(table.error(
+                4 * index,
+                format!("part {index} overlaps what is before it"),
+            ));
         }
         let header = container.slice(start, PART_HEADER, "a part's header")?;
         let name = FourCc(header.four_bytes(0));
@@ -85,7 +94,10 @@ pub(super) fn split(file: Extent<'_>) -> Result<Vec<(FourCc, Extent<'_>)>> {
 pub(super) fn split_program(part: Extent<'_>) -> Result<(ProgramVersion, Extent<'_>)> {
     let header = part.slice(0, PROGRAM_HEADER, "the header of the DXIL part")?;
     if header.four_bytes(BITCODE_HEADER) != FourCc::PROGRAM.0 {
-        return Err(part.error(BITCODE_HEADER, "the DXIL part lacks its magic number".into()));
+        return Err(part.error(
+            BITCODE_HEADER,
+            "the DXIL part lacks its magic number".into(),
+        ));
     }
     let part = part.slice(0, header.number(4).saturating_mul(4), "the program")?;
     let version = ProgramVersion {
@@ -93,7 +105,10 @@ pub(super) fn split_program(part: Extent<'_>) -> Result<(ProgramVersion, Extent<
         dxil: header.number(12) as u32,
     };
     let start = BITCODE_HEADER.saturating_add(header.number(16));
-    Ok((version, part.slice(start, header.number(20), "the bitcode")?))
+    Ok((
+        version,
+        part.slice(start, header.number(20), "the bitcode")?,
+    ))
 }
 
 /// A `DXIL` part.
@@ -124,7 +139,9 @@ pub(super) fn join(parts: &[(FourCc, Vec<u8>)]) -> Result<Vec<u8>> {
     }
     let size = bytes.len();
     if u32::try_from(size).is_err() {
-        return Err(Diagnostic::error("the container is over the format's limit of 4 GiB"));
+        return Err(Diagnostic::error(
+            "the container is over the format's limit of 4 GiB",
+        ));
     }
     bytes[..DIGEST].copy_from_slice(&MAGIC);
     set(&mut bytes, VERSION, 1);

@@ -11,8 +11,13 @@ use crate::llvm::debug::Schema;
 /// The metadata that a tuple or a debug node refers to.
 pub(crate) fn operands_of(ir: &Ir, content: Attribute) -> Vec<Attribute> {
     match content.get::<DebugAttr>(ir) {
-        Some(&node) => Schema::values(ir, node).filter(|(field, _)| field.content.is_reference()).map(|(_, value)| value).collect(),
-        None => content.get::<ArrayAttr>(ir).map_or(Vec::new(), |tuple| tuple.0.to_vec()),
+        Some(&node) => Schema::values(ir, node)
+            .filter(|(field, _)| field.content.is_reference())
+            .map(|(_, value)| value)
+            .collect(),
+        None => content
+            .get::<ArrayAttr>(ir)
+            .map_or(Vec::new(), |tuple| tuple.0.to_vec()),
     }
 }
 
@@ -33,8 +38,17 @@ impl<'a> MetadataOrder<'a> {
     /// for it, and only what those refer to is counted.
     pub(crate) fn new(ir: &'a Ir, module: Op, with_locations: bool) -> Self {
         let table = MetadataTable::new(ir, module);
-        let named: Vec<_> = table.all_named().flat_map(|list| list.fields.nodes).collect();
-        let mut order = Self { ir, table, leaves: Numbering::default(), preorder: Numbering::default(), postorder: Vec::new() };
+        let named: Vec<_> = table
+            .all_named()
+            .flat_map(|list| list.fields.nodes)
+            .collect();
+        let mut order = Self {
+            ir,
+            table,
+            leaves: Numbering::default(),
+            preorder: Numbering::default(),
+            postorder: Vec::new(),
+        };
         named.into_iter().for_each(|node| order.add(node));
         for function in functions(ir, module) {
             attachments(ir, function.op).for_each(|(_, node)| order.add(node));
@@ -47,7 +61,9 @@ impl<'a> MetadataOrder<'a> {
                 for (kind, node) in attachments(ir, instruction) {
                     match with_locations || ir.text(kind) != "dbg" {
                         true => order.add(node),
-                        false => operands_of(ir, order.content(node).0).into_iter().for_each(|scope| order.add(scope)),
+                        false => operands_of(ir, order.content(node).0)
+                            .into_iter()
+                            .for_each(|scope| order.add(scope)),
                     }
                 }
             }
@@ -57,7 +73,11 @@ impl<'a> MetadataOrder<'a> {
 
     /// The tuple or debug node that `node` is or refers to, and whether it is distinct.
     pub(crate) fn content(&self, node: Attribute) -> (Attribute, bool) {
-        self.table.definition(node).map_or((node, false), |definition| (definition.content, definition.distinct))
+        self.table
+            .definition(node)
+            .map_or((node, false), |definition| {
+                (definition.content, definition.distinct)
+            })
     }
 
     fn add(&mut self, root: Attribute) {
@@ -71,7 +91,12 @@ impl<'a> MetadataOrder<'a> {
             } else if self.preorder.get(&item).is_none() {
                 self.preorder.add(item);
                 pending.push((item, true));
-                pending.extend(operands_of(self.ir, self.content(item).0).into_iter().rev().map(|operand| (operand, false)));
+                pending.extend(
+                    operands_of(self.ir, self.content(item).0)
+                        .into_iter()
+                        .rev()
+                        .map(|operand| (operand, false)),
+                );
             }
         }
     }

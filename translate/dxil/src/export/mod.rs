@@ -23,9 +23,16 @@ pub(crate) enum Source {
 
 impl Source {
     pub(crate) fn of(ir: &Ir, value: Value) -> Self {
-        match ir.defining_op::<AsMetadata>(value).map(|wrapper| (wrapper.value, wrapper.metadata)) {
-            None => ir.constant(value).map_or(Self::Local(value), Self::Constant),
-            Some((Some(inner), _)) => ir.constant(inner).map_or(Self::LocalMetadata(inner), Self::Metadata),
+        match ir
+            .defining_op::<AsMetadata>(value)
+            .map(|wrapper| (wrapper.value, wrapper.metadata))
+        {
+            None => ir
+                .constant(value)
+                .map_or(Self::Local(value), Self::Constant),
+            Some((Some(inner), _)) => ir
+                .constant(inner)
+                .map_or(Self::LocalMetadata(inner), Self::Metadata),
             Some((None, metadata)) => Self::Metadata(metadata.unwrap_or(Attribute::UNIT)),
         }
     }
@@ -42,14 +49,21 @@ pub(crate) fn functions(ir: &Ir, module: Op) -> impl Iterator<Item = View<Functi
 
 /// The instructions of `block`: its phis, then its ops.
 pub(crate) fn instructions(ir: &Ir, block: Block) -> impl Iterator<Item = Holder> {
-    let phis = if ir.previous_block(block).is_some() { ir.arguments(block) } else { &[] };
+    let phis = if ir.previous_block(block).is_some() {
+        ir.arguments(block)
+    } else {
+        &[]
+    };
     let ops = ir.ops(block).filter(|&op| Instruction::is(ir, op));
-    phis.iter().map(|&phi| Holder::Argument(phi)).chain(ops.map(Holder::Op))
+    phis.iter()
+        .map(|&phi| Holder::Argument(phi))
+        .chain(ops.map(Holder::Op))
 }
 
 /// The instructions of all blocks of `function`.
 pub(crate) fn all_instructions(ir: &Ir, function: &Function) -> impl Iterator<Item = Holder> {
-    ir.blocks(function.body).flat_map(|block| instructions(ir, block))
+    ir.blocks(function.body)
+        .flat_map(|block| instructions(ir, block))
 }
 
 /// The value that an instruction defines.
@@ -62,8 +76,16 @@ pub(crate) fn result_of(ir: &Ir, instruction: Holder) -> Option<Value> {
 
 /// The values of `phi`, each with the block that it comes from.
 pub(crate) fn incoming(ir: &Ir, phi: Value) -> impl Iterator<Item = (Value, Block)> {
-    let edges = ir.defining_block(phi).into_iter().flat_map(|block| ir.incoming(block));
-    edges.filter_map(move |edge| Some((ir.edge_arguments(edge)[ir.position(phi)], ir.block_of(ir.source(edge))?)))
+    let edges = ir
+        .defining_block(phi)
+        .into_iter()
+        .flat_map(|block| ir.incoming(block));
+    edges.filter_map(move |edge| {
+        Some((
+            ir.edge_arguments(edge)[ir.position(phi)],
+            ir.block_of(ir.source(edge))?,
+        ))
+    })
 }
 
 /// The values that an instruction uses.
@@ -86,9 +108,14 @@ pub(crate) struct Callees(FxHashMap<(Opcode, Type), Option<Name>>);
 impl Callees {
     /// The name of what `op` calls, if it is a direct call or an operation.
     pub(crate) fn of(&mut self, ir: &Ir, op: Op) -> Option<Name> {
-        let Some(call) = Invocation::of(ir, op) else { return ir.callee(op) };
+        let Some(call) = Invocation::of(ir, op) else {
+            return ir.callee(op);
+        };
         let overload = call.overload();
-        *self.0.entry((call.opcode, overload)).or_insert_with(|| ir.existing_name(&call.opcode.function_name(ir, overload)))
+        *self
+            .0
+            .entry((call.opcode, overload))
+            .or_insert_with(|| ir.existing_name(&call.opcode.function_name(ir, overload)))
     }
 }
 
@@ -100,7 +127,10 @@ pub(crate) struct Numbering<T> {
 
 impl<T> Default for Numbering<T> {
     fn default() -> Self {
-        Self { numbers: FxHashMap::default(), items: Vec::new() }
+        Self {
+            numbers: FxHashMap::default(),
+            items: Vec::new(),
+        }
     }
 }
 

@@ -2,9 +2,14 @@
 //! `dx.op.*` become operations.
 
 use rustc_hash::FxHashMap;
-use shale_dxil::{AsMetadata, CALL_OPTIONS, CallOptions, Constant, ConstantOp, Instruction, Opcode, SpecialType, constants};
+use shale_dxil::{
+    AsMetadata, CALL_OPTIONS, CallOptions, Constant, ConstantOp, Instruction, Opcode, SpecialType,
+    constants,
+};
 use shale_ir::builtin::FunctionType;
-use shale_ir::{Attribute, Block, Builder, InsertionPoint, Op, Region, Result, Traits, Type, Value, Values};
+use shale_ir::{
+    Attribute, Block, Builder, InsertionPoint, Op, Region, Result, Traits, Type, Value, Values,
+};
 
 use super::{Item, ModuleBuilder, invalid};
 
@@ -38,7 +43,11 @@ impl FunctionBuilder {
     pub(crate) fn new(module: &mut ModuleBuilder, function: Op, ty: Type) -> Self {
         let region = module.ir.regions(function)[0];
         let entry = module.ir.add_block(region);
-        for input in ty.get::<FunctionType>(module.ir).map(|ty| ty.inputs.clone()).unwrap_or_default() {
+        for input in ty
+            .get::<FunctionType>(module.ir)
+            .map(|ty| ty.inputs.clone())
+            .unwrap_or_default()
+        {
             module.ir.add_argument(entry, input);
         }
         Self {
@@ -74,11 +83,15 @@ impl FunctionBuilder {
     }
 
     fn block(&self) -> Result<Block> {
-        self.current.ok_or_else(|| invalid("an instruction is in no block"))
+        self.current
+            .ok_or_else(|| invalid("an instruction is in no block"))
     }
 
     fn builder<'b>(&self, module: &'b mut ModuleBuilder) -> Result<Builder<'b>> {
-        Ok(Builder { location: module.location, ..Builder::at_end(module.ir, self.block()?) })
+        Ok(Builder {
+            location: module.location,
+            ..Builder::at_end(module.ir, self.block()?)
+        })
     }
 
     /// The local `number`, if it has been defined.
@@ -87,7 +100,12 @@ impl FunctionBuilder {
     }
 
     /// Says that the local `number`, which is no greater than the count of all mentioned, is `value`.
-    pub(crate) fn define(&mut self, module: &mut ModuleBuilder, number: usize, value: Value) -> Result<()> {
+    pub(crate) fn define(
+        &mut self,
+        module: &mut ModuleBuilder,
+        number: usize,
+        value: Value,
+    ) -> Result<()> {
         self.locals.resize(self.locals.len().max(number + 1), None);
         if self.locals[number].replace(value).is_some() {
             return Err(invalid("a value is defined twice"));
@@ -103,12 +121,21 @@ impl FunctionBuilder {
         if let Some(&value) = self.constants.get(&constant) {
             return Ok(value);
         }
-        let (_, ty) = Constant::of(module.ir, constant).ok_or_else(|| invalid("expected a constant"))?;
+        let (_, ty) =
+            Constant::of(module.ir, constant).ok_or_else(|| invalid("expected a constant"))?;
         let point = match self.last_constant {
             Some(last) => InsertionPoint::after(module.ir, last),
             None => InsertionPoint::start(module.ir, self.entry),
         };
-        let made = ConstantOp::build(&mut Builder { ir: module.ir, point, location: module.location }, constant, ty);
+        let made = ConstantOp::build(
+            &mut Builder {
+                ir: module.ir,
+                point,
+                location: module.location,
+            },
+            constant,
+            ty,
+        );
         self.last_constant = Some(made.op);
         self.constants.insert(constant, made.result);
         Ok(made.result)
@@ -121,7 +148,10 @@ impl FunctionBuilder {
             Operand::Local(number, ty) => {
                 let value = match self.local(number) {
                     Some(value) => value,
-                    None => *self.placeholders.entry(number).or_insert_with(|| module.ir.placeholder(ty)),
+                    None => *self
+                        .placeholders
+                        .entry(number)
+                        .or_insert_with(|| module.ir.placeholder(ty)),
                 };
                 require_type(module, value, ty).map(|()| value)
             }
@@ -129,11 +159,18 @@ impl FunctionBuilder {
     }
 
     fn values(&mut self, module: &mut ModuleBuilder, operands: &[Operand]) -> Result<Values> {
-        operands.iter().map(|&operand| self.value(module, operand)).collect()
+        operands
+            .iter()
+            .map(|&operand| self.value(module, operand))
+            .collect()
     }
 
     /// An argument of the type `metadata`: a value of this function, or else other metadata.
-    pub(crate) fn metadata_argument(&mut self, module: &mut ModuleBuilder, content: Result<Operand, Item>) -> Result<Operand> {
+    pub(crate) fn metadata_argument(
+        &mut self,
+        module: &mut ModuleBuilder,
+        content: Result<Operand, Item>,
+    ) -> Result<Operand> {
         let (value, item) = match content {
             Ok(Operand::Constant(constant)) => (None, Some(Item::Leaf(constant))),
             Ok(operand) => (Some(self.value(module, operand)?), None),
@@ -168,12 +205,27 @@ impl FunctionBuilder {
     }
 
     /// The operation that a call is, if its name and types are those that the operation's are.
-    fn operation(&mut self, module: &mut ModuleBuilder, callee: shale_ir::Name, arguments: &[Operand], result: Type) -> Option<(Opcode, Values)> {
-        let [Operand::Constant(first), rest @ ..] = arguments else { return None };
+    fn operation(
+        &mut self,
+        module: &mut ModuleBuilder,
+        callee: shale_ir::Name,
+        arguments: &[Operand],
+        result: Type,
+    ) -> Option<(Opcode, Values)> {
+        let [Operand::Constant(first), rest @ ..] = arguments else {
+            return None;
+        };
         let opcode = Opcode::from_number(constants::integer(module.ir, *first)?)?;
-        let operands = self.values(module, rest).ok().filter(|_| first.ty(module.ir) == Some(Type::I32))?;
+        let operands = self
+            .values(module, rest)
+            .ok()
+            .filter(|_| first.ty(module.ir) == Some(Type::I32))?;
         self.name_buffer.clear();
-        opcode.write_function_name(module.ir, opcode.overload(module.ir, &operands, result)?, &mut self.name_buffer);
+        opcode.write_function_name(
+            module.ir,
+            opcode.overload(module.ir, &operands, result)?,
+            &mut self.name_buffer,
+        );
         (module.ir.text(callee) == self.name_buffer).then_some((opcode, operands))
     }
 
@@ -186,13 +238,35 @@ impl FunctionBuilder {
         result: Type,
         options: CallOptions,
     ) -> Result<Op> {
-        let constant = if let Operand::Constant(constant) = callee { Constant::of(module.ir, constant) } else { None };
+        let constant = if let Operand::Constant(constant) = callee {
+            Constant::of(module.ir, constant)
+        } else {
+            None
+        };
         let op = match constant {
-            Some((Constant::Address(name), _)) => match self.operation(module, name, arguments, result) {
-                Some((opcode, operands)) => Instruction::Operation(opcode).build(&mut self.builder(module)?, &operands, result),
-                None => self.instruction(module, &Instruction::Call(name), arguments, Some(result), &[])?,
-            },
-            _ => self.instruction(module, &Instruction::IndirectCall, &[&[callee], arguments].concat(), Some(result), &[])?,
+            Some((Constant::Address(name), _)) => {
+                match self.operation(module, name, arguments, result) {
+                    Some((opcode, operands)) => Instruction::Operation(opcode).build(
+                        &mut self.builder(module)?,
+                        &operands,
+                        result,
+                    ),
+                    None => self.instruction(
+                        module,
+                        &Instruction::Call(name),
+                        arguments,
+                        Some(result),
+                        &[],
+                    )?,
+                }
+            }
+            _ => self.instruction(
+                module,
+                &Instruction::IndirectCall,
+                &[&[callee], arguments].concat(),
+                Some(result),
+                &[],
+            )?,
         };
         if options != CallOptions::default() {
             CALL_OPTIONS.set(module.ir, op, options);
@@ -201,10 +275,17 @@ impl FunctionBuilder {
     }
 
     /// Adds a phi, and returns the block argument that it becomes.
-    pub(crate) fn phi(&mut self, module: &mut ModuleBuilder, ty: Type, incoming: Vec<(Operand, Block)>) -> Result<Value> {
+    pub(crate) fn phi(
+        &mut self,
+        module: &mut ModuleBuilder,
+        ty: Type,
+        incoming: Vec<(Operand, Block)>,
+    ) -> Result<Value> {
         let block = self.block()?;
         if block == self.entry || module.ir.first_op(block).is_some() {
-            return Err(invalid("a phi must be at the start of a block other than the entry"));
+            return Err(invalid(
+                "a phi must be at the start of a block other than the entry",
+            ));
         }
         self.phis.push((block, incoming));
         Ok(module.ir.add_argument(block, ty))
@@ -219,13 +300,19 @@ impl FunctionBuilder {
             by_block.clear();
             for &(operand, from) in &incoming {
                 let value = self.value(module, operand)?;
-                if by_block.insert(from, value).is_some_and(|other| other != value) || incoming.len() != edges.len() {
+                if by_block
+                    .insert(from, value)
+                    .is_some_and(|other| other != value)
+                    || incoming.len() != edges.len()
+                {
                     return Err(mismatch());
                 }
             }
             for edge in edges {
                 let from = module.ir.block_of(module.ir.source(edge));
-                let value = from.and_then(|from| by_block.get(&from)).ok_or_else(mismatch)?;
+                let value = from
+                    .and_then(|from| by_block.get(&from))
+                    .ok_or_else(mismatch)?;
                 module.ir.add_edge_argument(edge, *value);
             }
         }
@@ -242,6 +329,10 @@ impl FunctionBuilder {
 fn require_type(module: &ModuleBuilder, value: Value, ty: Type) -> Result<()> {
     match module.ir.type_of(value) {
         own if own == ty => Ok(()),
-        own => Err(invalid(format!("a value of the type {} is used as {}", own.display(module.ir), ty.display(module.ir)))),
+        own => Err(invalid(format!(
+            "a value of the type {} is used as {}",
+            own.display(module.ir),
+            ty.display(module.ir)
+        ))),
     }
 }

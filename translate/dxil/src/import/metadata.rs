@@ -69,7 +69,9 @@ impl Graph {
     }
 
     pub(crate) fn define(&mut self, index: usize, node: Node) {
-        node.operands.iter().for_each(|&operand| self.count_use(operand));
+        node.operands
+            .iter()
+            .for_each(|&operand| self.count_use(operand));
         self.states[index] = State::Read(node);
     }
 
@@ -115,7 +117,10 @@ impl Graph {
     /// Starts on `item` if it has not been started on.
     fn open(&mut self, item: Item) -> Option<(usize, Node, usize)> {
         let Item::Node(index) = item else { return None };
-        let state = self.states.get_mut(index).filter(|state| matches!(state, State::Read(_)))?;
+        let state = self
+            .states
+            .get_mut(index)
+            .filter(|state| matches!(state, State::Read(_)))?;
         match std::mem::replace(state, State::Open(None)) {
             State::Read(node) => Some((index, node, 0)),
             _ => None,
@@ -123,21 +128,40 @@ impl Graph {
     }
 
     fn close(&mut self, ir: &mut Ir, index: usize, node: Node) -> Result<()> {
-        let operands = node.operands.iter().map(|&operand| self.known(ir, operand)).collect::<Result<Vec<_>>>()?;
-        let size = operands.iter().fold(0, |total: u32, &(_, size)| total.saturating_add(size + 1));
+        let operands = node
+            .operands
+            .iter()
+            .map(|&operand| self.known(ir, operand))
+            .collect::<Result<Vec<_>>>()?;
+        let size = operands
+            .iter()
+            .fold(0, |total: u32, &(_, size)| total.saturating_add(size + 1));
         let operands = operands.into_iter().map(|(attribute, _)| attribute);
         let content = match node.kind {
             None => ir.intern(ArrayAttr(operands.collect())),
             Some(kind) => {
-                let fields = Schema::of(kind).fields.iter().zip(operands).filter(|&(_, value)| value != Attribute::UNIT);
-                let fields: Vec<_> = fields.map(|(field, value)| (ir.name(field.name), value)).collect();
+                let fields = Schema::of(kind)
+                    .fields
+                    .iter()
+                    .zip(operands)
+                    .filter(|&(_, value)| value != Attribute::UNIT);
+                let fields: Vec<_> = fields
+                    .map(|(field, value)| (ir.name(field.name), value))
+                    .collect();
                 let fields = ir.intern(DictionaryAttr::new(ir, fields));
                 ir.intern(DebugAttr { kind, fields })
             }
         };
         let is_shared = self.uses.get(&index).is_some_and(|&uses| uses > 1);
-        let is_inline = matches!(node.kind, None | Some(DebugKind::Location | DebugKind::Expression))
-            && size <= if is_shared { SHARED_INLINE_SIZE } else { INLINE_SIZE };
+        let is_inline = matches!(
+            node.kind,
+            None | Some(DebugKind::Location | DebugKind::Expression)
+        ) && size
+            <= if is_shared {
+                SHARED_INLINE_SIZE
+            } else {
+                INLINE_SIZE
+            };
         let number = match self.states[index] {
             State::Open(Some(number)) => Some(number),
             _ => (node.distinct || !is_inline).then(|| self.next_number()),
@@ -170,7 +194,9 @@ impl Graph {
     /// The attribute for `root`, which must be no string, constant or null.
     pub(super) fn resolve_node(&mut self, ir: &mut Ir, root: Item) -> Result<Attribute> {
         let node = Some(self.resolve(ir, root)?).filter(|&node| metadata::is_node(ir, node));
-        node.ok_or_else(|| invalid("only a node can be attached or named, not a string or a constant"))
+        node.ok_or_else(|| {
+            invalid("only a node can be attached or named, not a string or a constant")
+        })
     }
 
     /// Makes the ops of the nodes that got a number.

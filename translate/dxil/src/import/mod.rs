@@ -10,7 +10,10 @@ pub(crate) use function::{FunctionBuilder, Operand};
 pub(crate) use metadata::{Graph, Item, Node};
 use shale_dxil::{AsMetadata, Module, NamedMetadata};
 use shale_ir::builtin::Module as BuiltinModule;
-use shale_ir::{Block, Builder, Definition, Diagnostic, Element, EntityMap, Holder, Ir, Location, Name, Op, Result};
+use shale_ir::{
+    Block, Builder, Definition, Diagnostic, Element, EntityMap, Holder, Ir, Location, Name, Op,
+    Result,
+};
 
 /// How deep types and constants may nest.
 pub(crate) const NESTING_LIMIT: usize = 128;
@@ -26,7 +29,9 @@ pub(crate) fn invalid(message: impl Into<String>) -> Diagnostic {
 }
 
 pub(crate) fn too_deep() -> Diagnostic {
-    invalid(format!("types, constants or metadata nest deeper than the limit of {NESTING_LIMIT}"))
+    invalid(format!(
+        "types, constants or metadata nest deeper than the limit of {NESTING_LIMIT}"
+    ))
 }
 
 /// A module under construction.
@@ -48,7 +53,10 @@ pub(crate) struct ModuleBuilder<'a> {
 impl<'a> ModuleBuilder<'a> {
     /// Starts a `dxil.module` in a `builtin.module`.
     pub(crate) fn new(ir: &'a mut Ir, location: Location) -> Self {
-        let mut builder = Builder { location, ..Builder::new(ir) };
+        let mut builder = Builder {
+            location,
+            ..Builder::new(ir)
+        };
         let (_, outer) = BuiltinModule::create(&mut builder);
         builder.go_to_end(outer);
         let module = Module::build(&mut builder, None, None, false);
@@ -67,7 +75,10 @@ impl<'a> ModuleBuilder<'a> {
 
     /// A builder at the end of the module.
     pub(crate) fn builder(&mut self) -> Builder<'_> {
-        Builder { location: self.location, ..Builder::at_end(self.ir, self.body) }
+        Builder {
+            location: self.location,
+            ..Builder::at_end(self.ir, self.body)
+        }
     }
 
     /// Interns a type or a constant that holds others.
@@ -81,11 +92,21 @@ impl<'a> ModuleBuilder<'a> {
         let (ir, is_type) = (&*self.ir, element.info(self.ir).is_type);
         let mut size = 1;
         element.visit(ir, &mut |inner| {
-            size += if inner.info(ir).is_type == is_type { self.sizes[inner].max(1) } else { 0 };
+            size += if inner.info(ir).is_type == is_type {
+                self.sizes[inner].max(1)
+            } else {
+                0
+            };
         });
         self.sizes[element] = size;
-        match if is_type { ("type", TYPE_SIZE_LIMIT) } else { ("constant", CONSTANT_SIZE_LIMIT) } {
-            (what, limit) if size > limit => Err(invalid(format!("a {what} has more parts than the limit of {limit}"))),
+        match if is_type {
+            ("type", TYPE_SIZE_LIMIT)
+        } else {
+            ("constant", CONSTANT_SIZE_LIMIT)
+        } {
+            (what, limit) if size > limit => Err(invalid(format!(
+                "a {what} has more parts than the limit of {limit}"
+            ))),
             _ if element.depth(ir) > NESTING_LIMIT => Err(too_deep()),
             _ => Ok(()),
         }
@@ -105,9 +126,15 @@ impl<'a> ModuleBuilder<'a> {
     /// Turns the metadata into attributes, and returns the `dxil.module`.
     pub(crate) fn finish(self) -> Result<Op> {
         let Self { ir, mut graph, .. } = self;
-        let mut builder = Builder { location: self.location, ..Builder::at_end(ir, self.body) };
+        let mut builder = Builder {
+            location: self.location,
+            ..Builder::at_end(ir, self.body)
+        };
         for (name, nodes) in self.named {
-            let nodes = nodes.into_iter().map(|node| graph.resolve_node(builder.ir, node)).collect::<Result<_>>()?;
+            let nodes = nodes
+                .into_iter()
+                .map(|node| graph.resolve_node(builder.ir, node))
+                .collect::<Result<_>>()?;
             NamedMetadata::build(&mut builder, name, nodes);
         }
         let mut kind_name = String::new();

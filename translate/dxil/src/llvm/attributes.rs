@@ -20,7 +20,10 @@ const KEYWORDS: &[(&str, u8)] = &[
 
 /// The keyword of the attribute that has this number in bitcode.
 pub(crate) fn keyword(code: u64) -> Option<&'static str> {
-    KEYWORDS.iter().find(|row| u64::from(row.1) == code).map(|row| row.0)
+    KEYWORDS
+        .iter()
+        .find(|row| u64::from(row.1) == code)
+        .map(|row| row.0)
 }
 
 /// Whether `word` names an attribute.
@@ -54,11 +57,22 @@ pub(crate) fn items(ir: &Ir, set: Option<Attribute>) -> Result<Vec<Item>> {
             return Ok((KEYWORDS.len(), Item::String(key, text)));
         }
         let (word, number) = (ir.text(key), shale_dxil::constants::integer(ir, value));
-        let order = KEYWORDS.iter().position(|row| row.0 == word).filter(|_| takes_number(word) == number.is_some());
-        let order = order.ok_or_else(|| Diagnostic::error(format!("LLVM 3.7 has no attribute `{word}` of this form")))?;
-        Ok((order, Item::Keyword(KEYWORDS[order].0, KEYWORDS[order].1, number)))
+        let order = KEYWORDS
+            .iter()
+            .position(|row| row.0 == word)
+            .filter(|_| takes_number(word) == number.is_some());
+        let order = order.ok_or_else(|| {
+            Diagnostic::error(format!("LLVM 3.7 has no attribute `{word}` of this form"))
+        })?;
+        Ok((
+            order,
+            Item::Keyword(KEYWORDS[order].0, KEYWORDS[order].1, number),
+        ))
     };
-    let mut items = Modifiers::entries(ir, set).iter().map(item).collect::<Result<Vec<_>>>()?;
+    let mut items = Modifiers::entries(ir, set)
+        .iter()
+        .map(item)
+        .collect::<Result<Vec<_>>>()?;
     items.sort_by_key(|&(order, _)| order);
     Ok(items.into_iter().map(|(_, item)| item).collect())
 }

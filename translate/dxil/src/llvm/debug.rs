@@ -126,7 +126,11 @@ impl Content {
 
 /// The attribute for a number in a field, which is `unit` for zero.
 pub(crate) fn number(ir: &mut Ir, number: u64) -> Attribute {
-    if number == 0 { Attribute::UNIT } else { ir.integer(Type::I64, number) }
+    if number == 0 {
+        Attribute::UNIT
+    } else {
+        ir.integer(Type::I64, number)
+    }
 }
 
 impl Schema {
@@ -151,10 +155,15 @@ impl Schema {
     }
 
     /// Each field of `node` with its value, which is `unit` for zero and null.
-    pub(crate) fn values(ir: &Ir, node: DebugAttr) -> impl Iterator<Item = (&'static Field, Attribute)> {
+    pub(crate) fn values(
+        ir: &Ir,
+        node: DebugAttr,
+    ) -> impl Iterator<Item = (&'static Field, Attribute)> {
         let entries = Modifiers::entries(ir, Some(node.fields));
         Self::of(node.kind).fields.iter().map(move |field| {
-            let entry = entries.iter().find(|&&(name, _)| ir.text(name) == field.name);
+            let entry = entries
+                .iter()
+                .find(|&&(name, _)| ir.text(name) == field.name);
             (field, entry.map_or(Attribute::UNIT, |&(_, value)| value))
         })
     }
@@ -170,7 +179,10 @@ mod tests {
             let schema = Schema::of(kind);
             let mut positions: Vec<_> = schema.fields.iter().map(|field| field.position).collect();
             positions.sort_unstable();
-            assert_eq!((schema.kind, positions), (kind, (0..schema.fields.len()).collect()));
+            assert_eq!(
+                (schema.kind, positions),
+                (kind, (0..schema.fields.len()).collect())
+            );
         }
     }
 }

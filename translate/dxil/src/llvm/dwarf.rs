@@ -40,7 +40,10 @@ pub(crate) const LANGUAGES: Names = Names {
         19 C_plus_plus_03 C_plus_plus_11",
 };
 
-pub(crate) const VIRTUALITIES: Names = Names { prefix: "DW_VIRTUALITY_", text: "0 none virtual pure_virtual" };
+pub(crate) const VIRTUALITIES: Names = Names {
+    prefix: "DW_VIRTUALITY_",
+    text: "0 none virtual pure_virtual",
+};
 
 pub(crate) const OPERATIONS: Names = Names {
     prefix: "DW_OP_",
@@ -79,7 +82,9 @@ impl Names {
     fn all(self) -> impl Iterator<Item = (u64, &'static str)> {
         self.text.lines().flat_map(|line| {
             let mut words = line.split_ascii_whitespace();
-            let first = words.next().and_then(|first| u64::from_str_radix(first, 16).ok());
+            let first = words
+                .next()
+                .and_then(|first| u64::from_str_radix(first, 16).ok());
             (first.expect("a line starts with a number")..).zip(words)
         })
     }

@@ -10,7 +10,10 @@ use crate::assembly::lexer::Kind;
 /// double whatever its type, unless it starts with `0xH`.
 fn float_bits(word: &str, width: u32) -> Option<u64> {
     if let Some(digits) = word.strip_prefix("0xH") {
-        return u16::from_str_radix(digits, 16).ok().filter(|_| width == 16).map(u64::from);
+        return u16::from_str_radix(digits, 16)
+            .ok()
+            .filter(|_| width == 16)
+            .map(u64::from);
     }
     let value = match word.strip_prefix("0x") {
         Some(digits) => f64::from_bits(u64::from_str_radix(digits, 16).ok()?),
@@ -19,14 +22,21 @@ fn float_bits(word: &str, width: u32) -> Option<u64> {
     // A cast need not keep the payload of a NaN.
     let bits = value.to_bits();
     let narrow_nan = bits >> 63 << 31 | 0x7F80_0000 | bits >> 29 & 0x7F_FFFF;
-    Some(if width == 32 && value.is_nan() { narrow_nan } else { shale_ir::builtin::FloatType::ieee(width)?.encode(value) })
+    Some(if width == 32 && value.is_nan() {
+        narrow_nan
+    } else {
+        shale_ir::builtin::FloatType::ieee(width)?.encode(value)
+    })
 }
 
 impl Parser<'_> {
     /// Reads the flags that `operator` may have.
     fn flags(&mut self, operator: Operator) -> Operator {
         let mut flags = operator.flags();
-        while let Some(bit) = self.lexer.eat_word(|word| operator.flag_names().position(|name| name == word)) {
+        while let Some(bit) = self
+            .lexer
+            .eat_word(|word| operator.flag_names().position(|name| name == word))
+        {
             flags |= 1 << bit;
         }
         operator.with_flags(flags)
@@ -35,10 +45,19 @@ impl Parser<'_> {
     /// The operator that `word` starts, with the flags and the predicate that come next.
     pub(super) fn operator(&mut self, word: &str) -> Result<Option<Operator>> {
         let operator = match word {
-            "icmp" => Operator::IntegerCompare(self.lexer.expect_word("a predicate", IntegerPredicate::from_keyword)?),
+            "icmp" => Operator::IntegerCompare(
+                self.lexer
+                    .expect_word("a predicate", IntegerPredicate::from_keyword)?,
+            ),
             "fcmp" => {
-                let flags = self.flags(Operator::FloatCompare(FloatPredicate::False, 0)).flags();
-                Operator::FloatCompare(self.lexer.expect_word("a predicate", FloatPredicate::from_keyword)?, flags)
+                let flags = self
+                    .flags(Operator::FloatCompare(FloatPredicate::False, 0))
+                    .flags();
+                Operator::FloatCompare(
+                    self.lexer
+                        .expect_word("a predicate", FloatPredicate::from_keyword)?,
+                    flags,
+                )
             }
             "getelementptr" => Operator::GetElementPtr { inbounds: false },
             "select" => Operator::Select,
@@ -80,7 +99,11 @@ impl Parser<'_> {
             }
             Ok(operand)
         })?;
-        self.module.intern(ExpressionAttr { operator, operands, ty })
+        self.module.intern(ExpressionAttr {
+            operator,
+            operands,
+            ty,
+        })
     }
 
     fn number(&mut self, word: &str, ty: Type) -> Option<Attribute> {
@@ -106,7 +129,9 @@ impl Parser<'_> {
             }
             (Kind::Punctuation, "[") => self.members(ty, "]"),
             (Kind::Punctuation, "{") => self.members(ty, "}"),
-            (Kind::Punctuation, "<") if matches!(Shape::of(self.module.ir, ty), Shape::Struct(_)) => {
+            (Kind::Punctuation, "<")
+                if matches!(Shape::of(self.module.ir, ty), Shape::Struct(_)) =>
+            {
                 self.lexer.expect("{")?;
                 let packed = self.members(ty, "}")?;
                 self.lexer.expect(">").map(|()| packed)
@@ -114,12 +139,26 @@ impl Parser<'_> {
             (Kind::Punctuation, "<") => self.members(ty, ">"),
             (Kind::Word, "c") => {
                 let bytes = self.lexer.expect_kind(Kind::String, "a string")?.bytes();
-                let byte = self.module.ir.intern(shale_ir::builtin::IntegerType::signless(8));
-                let members = bytes.iter().map(|&bits| self.module.ir.integer(byte, bits.into())).collect();
+                let byte = self
+                    .module
+                    .ir
+                    .intern(shale_ir::builtin::IntegerType::signless(8));
+                let members = bytes
+                    .iter()
+                    .map(|&bits| self.module.ir.integer(byte, bits.into()))
+                    .collect();
                 self.aggregate(ty, members)
             }
-            (Kind::Word, word) if let Some(operator) = self.operator(word)? => self.nested(|parser| parser.expression(operator, ty)),
-            _ => Err(self.lexer.error(token, format!("expected a value of the type {}", ty.display(self.module.ir)))),
+            (Kind::Word, word) if let Some(operator) = self.operator(word)? => {
+                self.nested(|parser| parser.expression(operator, ty))
+            }
+            _ => Err(self.lexer.error(
+                token,
+                format!(
+                    "expected a value of the type {}",
+                    ty.display(self.module.ir)
+                ),
+            )),
         }
     }
 }

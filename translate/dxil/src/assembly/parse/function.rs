@@ -28,18 +28,28 @@ pub(super) struct FunctionParser<'p, 'a> {
 impl<'p, 'a> FunctionParser<'p, 'a> {
     pub(super) fn new(parser: &'p mut Parser<'a>, function: Op, ty: Type) -> Self {
         let body = FunctionBuilder::new(&mut parser.module, function, ty);
-        Self { parser, body, values: FxHashMap::default(), blocks: FxHashMap::default(), next_number: 0 }
+        Self {
+            parser,
+            body,
+            values: FxHashMap::default(),
+            blocks: FxHashMap::default(),
+            next_number: 0,
+        }
     }
 
     fn label(&mut self, token: Token) -> Label {
-        token.number().map_or_else(|| Label::Name(self.parser.name(token)), Label::Number)
+        token
+            .number()
+            .map_or_else(|| Label::Name(self.parser.name(token)), Label::Number)
     }
 
     /// What a definition is called. Numbers may be left out, and must count up.
     fn defined_label(&mut self, token: Option<Token>) -> Result<Label> {
         let expected = self.next_number;
         match token.map_or(Label::Number(expected), |token| self.label(token)) {
-            Label::Number(number) if number != expected => Err(invalid(format!("this must have the number {expected}"))),
+            Label::Number(number) if number != expected => {
+                Err(invalid(format!("this must have the number {expected}")))
+            }
             label => {
                 self.next_number += u32::from(label == Label::Number(expected));
                 Ok(label)
@@ -62,7 +72,10 @@ impl<'p, 'a> FunctionParser<'p, 'a> {
     }
 
     fn labelled_block(&mut self, label: Label, token: Token<'a>) -> Block {
-        self.blocks.entry(label).or_insert_with(|| (self.parser.module.ir.create_block(), token)).0
+        self.blocks
+            .entry(label)
+            .or_insert_with(|| (self.parser.module.ir.create_block(), token))
+            .0
     }
 
     /// Reads `%name`, which is a block.
@@ -81,13 +94,22 @@ impl<'p, 'a> FunctionParser<'p, 'a> {
         if ty.get(self.parser.module.ir) != Some(&SpecialType::Metadata) {
             return self.parser.constant(ty).map(Operand::Constant);
         }
-        let content = if self.parser.at_metadata() { Err(self.parser.metadata()?) } else { Ok(self.metadata_value()?) };
-        self.body.metadata_argument(&mut self.parser.module, content)
+        let content = if self.parser.at_metadata() {
+            Err(self.parser.metadata()?)
+        } else {
+            Ok(self.metadata_value()?)
+        };
+        self.body
+            .metadata_argument(&mut self.parser.module, content)
     }
 
     fn metadata_value(&mut self) -> Result<Operand> {
         let ty = self.parser.ty()?;
-        if ty.is::<SpecialType>(self.parser.module.ir) { Err(invalid("this type cannot be metadata")) } else { self.value(ty) }
+        if ty.is::<SpecialType>(self.parser.module.ir) {
+            Err(invalid("this type cannot be metadata"))
+        } else {
+            self.value(ty)
+        }
     }
 
     fn statement(&mut self) -> Result<Holder> {
@@ -98,7 +120,9 @@ impl<'p, 'a> FunctionParser<'p, 'a> {
         let holder = self.instruction()?;
         match crate::export::result_of(self.parser.module.ir, holder) {
             Some(result) => self.define(name, result, holder)?,
-            None if name.is_some() => return Err(invalid("an instruction without a result cannot be named")),
+            None if name.is_some() => {
+                return Err(invalid("an instruction without a result cannot be named"));
+            }
             None => {}
         }
         while self.parser.lexer.eat(",") || self.parser.lexer.token.kind == Kind::MetadataName {
@@ -114,7 +138,10 @@ impl<'p, 'a> FunctionParser<'p, 'a> {
     }
 
     fn start_block(&mut self) -> Result<Label> {
-        let (start, token) = (self.parser.lexer.token, self.parser.lexer.eat_kind(Kind::Label));
+        let (start, token) = (
+            self.parser.lexer.token,
+            self.parser.lexer.eat_kind(Kind::Label),
+        );
         let label = self.defined_label(token)?;
         if self.body.is_between_blocks() {
             let block = self.labelled_block(label, start);
@@ -127,7 +154,10 @@ impl<'p, 'a> FunctionParser<'p, 'a> {
 
     /// Reads the blocks and the closing brace. `names` are those of the parameters.
     pub(super) fn body(mut self, names: Vec<Option<Token>>) -> Result<()> {
-        for (name, parameter) in names.into_iter().zip(self.parser.module.ir.arguments(self.body.entry()).to_vec()) {
+        for (name, parameter) in names
+            .into_iter()
+            .zip(self.parser.module.ir.arguments(self.body.entry()).to_vec())
+        {
             self.define(name, parameter, parameter.into())?;
         }
         while !(self.body.is_between_blocks() && self.parser.lexer.eat("}")) {
@@ -141,10 +171,21 @@ impl<'p, 'a> FunctionParser<'p, 'a> {
             }
         }
         let ir = &*self.parser.module.ir;
-        let values = self.values.values().filter(|value| self.body.local(value.0).is_none()).map(|value| value.1);
-        let blocks = self.blocks.values().filter(|block| ir.region_of(block.0).is_none()).map(|block| block.1);
+        let values = self
+            .values
+            .values()
+            .filter(|value| self.body.local(value.0).is_none())
+            .map(|value| value.1);
+        let blocks = self
+            .blocks
+            .values()
+            .filter(|block| ir.region_of(block.0).is_none())
+            .map(|block| block.1);
         match values.chain(blocks).min_by_key(|token| token.offset) {
-            Some(token) => Err(self.parser.lexer.error(token, "this is not defined in the function")),
+            Some(token) => Err(self
+                .parser
+                .lexer
+                .error(token, "this is not defined in the function")),
             None => self.body.finish(&mut self.parser.module),
         }
     }

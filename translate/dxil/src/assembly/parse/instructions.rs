@@ -38,7 +38,13 @@ impl FunctionParser<'_, '_> {
 
     /// Reads `count` typed values with commas between them.
     fn typed_values(&mut self, count: usize) -> Result<Vec<Operand>> {
-        let next = |position| if position > 0 { self.expect(",").and_then(|()| self.typed_value()) } else { self.typed_value() };
+        let next = |position| {
+            if position > 0 {
+                self.expect(",").and_then(|()| self.typed_value())
+            } else {
+                self.typed_value()
+            }
+        };
         (0..count).map(next).collect()
     }
 
@@ -47,22 +53,37 @@ impl FunctionParser<'_, '_> {
         self.block()
     }
 
-    fn add(&mut self, instruction: Instruction, operands: &[Operand], result: Option<Type>) -> Result<Op> {
-        self.body.instruction(&mut self.parser.module, &instruction, operands, result, &[])
+    fn add(
+        &mut self,
+        instruction: Instruction,
+        operands: &[Operand],
+        result: Option<Type>,
+    ) -> Result<Op> {
+        self.body
+            .instruction(&mut self.parser.module, &instruction, operands, result, &[])
     }
 
     /// Reads an instruction, and returns its op or the block argument that it became.
     pub(super) fn instruction(&mut self) -> Result<Holder> {
-        let token = self.parser.lexer.expect_kind(Kind::Word, "an instruction")?;
+        let token = self
+            .parser
+            .lexer
+            .expect_kind(Kind::Word, "an instruction")?;
         let op = match token.text {
             "phi" => return self.phi(),
             "call" => self.call(None),
-            word @ ("tail" | "musttail") => self.expect("call").and_then(|()| self.call(Tail::from_keyword(word))),
+            word @ ("tail" | "musttail") => self
+                .expect("call")
+                .and_then(|()| self.call(Tail::from_keyword(word))),
             word @ ("extractvalue" | "insertvalue") => {
                 let operands = self.typed_values(if word == "extractvalue" { 1 } else { 2 })?;
                 self.expect(",")?;
                 let indices = self.separated(|this| this.parser.lexer.number())?;
-                let make = if word == "extractvalue" { Instruction::ExtractValue } else { Instruction::InsertValue };
+                let make = if word == "extractvalue" {
+                    Instruction::ExtractValue
+                } else {
+                    Instruction::InsertValue
+                };
                 self.add(make(indices), &operands, None)
             }
             "alloca" => self.alloca(),
@@ -70,7 +91,10 @@ impl FunctionParser<'_, '_> {
             word @ ("atomicrmw" | "cmpxchg" | "fence") => self.atomic_instruction(word),
             word @ ("ret" | "br" | "switch" | "unreachable") => self.terminator(word),
             word if let Some(operator) = self.parser.operator(word)? => self.operator(operator),
-            _ => Err(self.parser.lexer.error(token, "expected an instruction that DXIL can hold")),
+            _ => Err(self
+                .parser
+                .lexer
+                .error(token, "expected an instruction that DXIL can hold")),
         };
         op.map(Holder::Op)
     }
@@ -107,7 +131,9 @@ impl FunctionParser<'_, '_> {
             let block = this.block()?;
             this.expect("]").map(|()| (value, block))
         })?;
-        self.body.phi(&mut self.parser.module, ty, incoming).map(Holder::Argument)
+        self.body
+            .phi(&mut self.parser.module, ty, incoming)
+            .map(Holder::Argument)
     }
 
     fn alloca(&mut self) -> Result<Op> {
@@ -120,15 +146,27 @@ impl FunctionParser<'_, '_> {
             }
         }
         let one = self.parser.module.ir.integer(Type::I32, 1);
-        let count = count.filter(|count| !matches!(count, Operand::Constant(constant) if *constant == one));
+        let count =
+            count.filter(|count| !matches!(count, Operand::Constant(constant) if *constant == one));
         let result = self.parser.module.intern(PointerType::new(content, 0))?;
-        self.add(Instruction::Alloca(alignment), count.as_slice(), Some(result))
+        self.add(
+            Instruction::Alloca(alignment),
+            count.as_slice(),
+            Some(result),
+        )
     }
 
     fn atomic(&mut self) -> Result<Atomic> {
         let singlethread = self.eat("singlethread");
-        let ordering = self.parser.lexer.expect_word("an ordering", Ordering::from_keyword)?;
-        Ok(Atomic { ordering, failure: self.parser.lexer.eat_word(Ordering::from_keyword), singlethread })
+        let ordering = self
+            .parser
+            .lexer
+            .expect_word("an ordering", Ordering::from_keyword)?;
+        Ok(Atomic {
+            ordering,
+            failure: self.parser.lexer.eat_word(Ordering::from_keyword),
+            singlethread,
+        })
     }
 
     fn load_or_store(&mut self, is_load: bool) -> Result<Op> {
@@ -138,26 +176,61 @@ impl FunctionParser<'_, '_> {
         self.expect(",")?;
         let operands = Vec::from_iter([self.typed_value()?].into_iter().chain(value));
         let atomic = is_atomic.then(|| self.atomic()).transpose()?;
-        let access = Access { alignment: if self.has_more() { self.parser.alignment()? } else { None }, volatile, atomic };
-        self.add(if is_load { Instruction::Load(access) } else { Instruction::Store(access) }, &operands, result)
+        let access = Access {
+            alignment: if self.has_more() {
+                self.parser.alignment()?
+            } else {
+                None
+            },
+            volatile,
+            atomic,
+        };
+        self.add(
+            if is_load {
+                Instruction::Load(access)
+            } else {
+                Instruction::Store(access)
+            },
+            &operands,
+            result,
+        )
     }
 
     fn atomic_instruction(&mut self, word: &str) -> Result<Op> {
         let (weak, volatile) = (self.eat("weak"), self.eat("volatile"));
         let (operands, instruction) = match word {
             "atomicrmw" => {
-                let update = self.parser.lexer.expect_word("an atomic update", Update::from_keyword)?;
-                (self.typed_values(2)?, Instruction::AtomicUpdate(update, self.atomic()?, volatile))
+                let update = self
+                    .parser
+                    .lexer
+                    .expect_word("an atomic update", Update::from_keyword)?;
+                (
+                    self.typed_values(2)?,
+                    Instruction::AtomicUpdate(update, self.atomic()?, volatile),
+                )
             }
-            "cmpxchg" => (self.typed_values(3)?, Instruction::CompareExchange { atomic: self.atomic()?, volatile, weak }),
+            "cmpxchg" => (
+                self.typed_values(3)?,
+                Instruction::CompareExchange {
+                    atomic: self.atomic()?,
+                    volatile,
+                    weak,
+                },
+            ),
             _ => (Vec::new(), Instruction::Fence(self.atomic()?)),
         };
         self.add(instruction, &operands, None)
     }
 
     fn call(&mut self, tail: Option<Tail>) -> Result<Op> {
-        let (convention, result_set, ty) = (self.parser.convention()?, self.parser.attribute_set()?, self.parser.ty()?);
-        let result = ty.get::<FunctionType>(self.parser.module.ir).map_or(ty, return_type);
+        let (convention, result_set, ty) = (
+            self.parser.convention()?,
+            self.parser.attribute_set()?,
+            self.parser.ty()?,
+        );
+        let result = ty
+            .get::<FunctionType>(self.parser.module.ir)
+            .map_or(ty, return_type);
         // The callee's type follows from the arguments, so the callee is read after them.
         let callee_start = self.parser.lexer.clone();
         if !matches!(self.parser.lexer.advance().kind, Kind::Global | Kind::Local) {
@@ -179,9 +252,17 @@ impl FunctionParser<'_, '_> {
         let end = std::mem::replace(&mut self.parser.lexer, callee_start);
         let callee = self.value(pointer)?;
         self.parser.lexer = end;
-        let options = CallOptions { convention, tail, modifiers: None };
-        let op = self.body.call(&mut self.parser.module, callee, &arguments, result, options)?;
-        self.parser.trailing_modifiers(op, result_set, sets).map(|()| op)
+        let options = CallOptions {
+            convention,
+            tail,
+            modifiers: None,
+        };
+        let op = self
+            .body
+            .call(&mut self.parser.module, callee, &arguments, result, options)?;
+        self.parser
+            .trailing_modifiers(op, result_set, sets)
+            .map(|()| op)
     }
 
     fn terminator(&mut self, word: &str) -> Result<Op> {
@@ -217,6 +298,12 @@ impl FunctionParser<'_, '_> {
             }
             _ => Instruction::Unreachable,
         };
-        self.body.instruction(&mut self.parser.module, &instruction, operand.as_slice(), None, &successors)
+        self.body.instruction(
+            &mut self.parser.module,
+            &instruction,
+            operand.as_slice(),
+            None,
+            &successors,
+        )
     }
 }

@@ -41,12 +41,16 @@ pub(crate) fn parse(ir: &mut Ir, file: &str, text: &str) -> Result<Op> {
     };
     while parser.lexer.token.kind != Kind::End {
         let start = parser.start();
-        parser.top_level().map_err(|error| parser.place(error, start))?;
+        parser
+            .top_level()
+            .map_err(|error| parser.place(error, start))?;
     }
     parser.apply_modifiers();
     parser.require_nodes()?;
     let Parser { lexer, module, .. } = parser;
-    module.finish().map_err(|error| crate::placed(error, Some(lexer.place(lexer.token))))
+    module
+        .finish()
+        .map_err(|error| crate::placed(error, Some(lexer.place(lexer.token))))
 }
 
 impl<'a> Parser<'a> {
@@ -74,7 +78,11 @@ impl<'a> Parser<'a> {
     }
 
     /// Reads items with commas between them, up to and with `close`.
-    fn list<T>(&mut self, close: &str, mut item: impl FnMut(&mut Self) -> Result<T>) -> Result<Vec<T>> {
+    fn list<T>(
+        &mut self,
+        close: &str,
+        mut item: impl FnMut(&mut Self) -> Result<T>,
+    ) -> Result<Vec<T>> {
         let mut items = Vec::new();
         while !self.lexer.eat(close) {
             if !items.is_empty() && !self.lexer.eat(",") {
@@ -104,16 +112,21 @@ impl<'a> Parser<'a> {
             (Kind::Word, "declare" | "define") => self.function(token.text == "define"),
             (Kind::Word, "attributes") => self.attribute_group(),
             (Kind::Word, "target") => {
-                let set = self.lexer.expect_word("`triple` or `datalayout`", |word| match word {
-                    "triple" => Some(Module::set_triple as fn(&mut Ir, _, _)),
-                    _ => (word == "datalayout").then_some(Module::set_data_layout),
-                })?;
+                let set =
+                    self.lexer
+                        .expect_word("`triple` or `datalayout`", |word| match word {
+                            "triple" => Some(Module::set_triple as fn(&mut Ir, _, _)),
+                            _ => (word == "datalayout").then_some(Module::set_data_layout),
+                        })?;
                 self.lexer.expect("=")?;
                 let text = self.string()?;
                 set(self.module.ir, self.module.module, Some(text));
                 Ok(())
             }
-            _ => Err(self.lexer.error(token, "expected a type, a variable, a function, attributes or metadata")),
+            _ => Err(self.lexer.error(
+                token,
+                "expected a type, a variable, a function, attributes or metadata",
+            )),
         }
     }
 }

@@ -24,10 +24,16 @@ impl<'a> Parser<'a> {
     fn entries(&mut self, is_function: bool) -> Result<Entries> {
         let mut entries = Vec::new();
         loop {
-            let is_attribute = |word: &'a str| (attributes::is_keyword(word) && !(is_function && word == "align")).then_some(word);
+            let is_attribute = |word: &'a str| {
+                (attributes::is_keyword(word) && !(is_function && word == "align")).then_some(word)
+            };
             if self.lexer.token.kind == Kind::String {
                 let key = self.string()?;
-                let value = if self.lexer.eat("=") { self.string()? } else { self.module.ir.name("") };
+                let value = if self.lexer.eat("=") {
+                    self.string()?
+                } else {
+                    self.module.ir.name("")
+                };
                 entries.push((key, self.module.ir.intern(StringAttr(value))));
             } else if let Some(word) = self.lexer.eat_word(is_attribute) {
                 let value = self.attribute_value(word)?;
@@ -44,7 +50,11 @@ impl<'a> Parser<'a> {
             return Ok(Attribute::UNIT);
         }
         self.lexer.eat("=");
-        let number = if self.lexer.is("(") { self.parenthesized_number()? } else { self.lexer.number()? };
+        let number = if self.lexer.is("(") {
+            self.parenthesized_number()?
+        } else {
+            self.lexer.number()?
+        };
         Ok(self.module.ir.integer(Type::I64, number))
     }
 
@@ -55,14 +65,23 @@ impl<'a> Parser<'a> {
     }
 
     /// Reads the attributes that follow the parameters or the arguments of `op`.
-    pub(super) fn trailing_modifiers(&mut self, op: Op, result: Option<Attribute>, mut parameters: Vec<Option<Attribute>>) -> Result<()> {
+    pub(super) fn trailing_modifiers(
+        &mut self,
+        op: Op,
+        result: Option<Attribute>,
+        mut parameters: Vec<Option<Attribute>>,
+    ) -> Result<()> {
         let (mut entries, mut groups) = (self.entries(true)?, Vec::new());
         while let Some(group) = self.lexer.eat_kind(Kind::AttributeGroup) {
             groups.push(group);
             entries.extend(self.entries(true)?);
         }
         while parameters.pop_if(|set| set.is_none()).is_some() {}
-        let modifiers = Modifiers { function: attributes::set(self.module.ir, entries), result, parameters };
+        let modifiers = Modifiers {
+            function: attributes::set(self.module.ir, entries),
+            result,
+            parameters,
+        };
         if !groups.is_empty() || modifiers != Modifiers::default() {
             self.modifiers.users.push((op, modifiers, groups));
         }
@@ -71,7 +90,9 @@ impl<'a> Parser<'a> {
 
     /// Reads `#0 = { ... }`.
     pub(super) fn attribute_group(&mut self) -> Result<()> {
-        let number = self.lexer.expect_kind(Kind::AttributeGroup, "the number of a group, such as `#0`")?;
+        let number = self
+            .lexer
+            .expect_kind(Kind::AttributeGroup, "the number of a group, such as `#0`")?;
         self.lexer.expect("=")?;
         self.lexer.expect("{")?;
         let entries = self.entries(false)?;
@@ -84,13 +105,25 @@ impl<'a> Parser<'a> {
         for (op, mut modifiers, groups) in self.modifiers.users.drain(..) {
             let mut entries = Modifiers::entries(ir, modifiers.function).to_vec();
             // LLVM takes a group that is not defined for an empty one.
-            entries.extend(groups.iter().filter_map(|group| self.modifiers.groups.get(group.text)).flatten());
+            entries.extend(
+                groups
+                    .iter()
+                    .filter_map(|group| self.modifiers.groups.get(group.text))
+                    .flatten(),
+            );
             modifiers.function = attributes::set(ir, entries);
             if ir.is::<Function>(op) {
                 Function::set_modifiers(ir, op, modifiers.non_empty());
             } else if let modifiers @ Some(_) = modifiers.non_empty() {
                 let options = CALL_OPTIONS.get(ir, op).unwrap_or_default();
-                CALL_OPTIONS.set(ir, op, CallOptions { modifiers, ..options });
+                CALL_OPTIONS.set(
+                    ir,
+                    op,
+                    CallOptions {
+                        modifiers,
+                        ..options
+                    },
+                );
             }
         }
     }

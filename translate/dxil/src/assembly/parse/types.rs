@@ -26,7 +26,10 @@ pub(super) struct NamedTypes<'a> {
 
 impl<'a> NamedTypes<'a> {
     pub(super) fn new(scout: Lexer<'a>) -> Self {
-        Self { known: FxHashMap::default(), scout }
+        Self {
+            known: FxHashMap::default(),
+            scout,
+        }
     }
 }
 
@@ -48,25 +51,46 @@ impl<'a> Parser<'a> {
         let definition = match self.types.known.get(&name) {
             Some(&Named::Done(ty, ..)) => return Ok(ty),
             Some(Named::Found(definition)) => definition.clone(),
-            Some(Named::Open) => return Err(self.lexer.error(token, "DXIL has no types that contain themselves")),
+            Some(Named::Open) => {
+                return Err(self
+                    .lexer
+                    .error(token, "DXIL has no types that contain themselves"));
+            }
             None => return Err(self.lexer.error(token, "this type is not defined")),
         };
         self.types.known.insert(name, Named::Open);
-        let (start, user) = (definition.token.offset, std::mem::replace(&mut self.lexer, definition));
+        let (start, user) = (
+            definition.token.offset,
+            std::mem::replace(&mut self.lexer, definition),
+        );
         let ty = self.named_body(name)?;
-        self.types.known.insert(name, Named::Done(ty, start, std::mem::replace(&mut self.lexer, user)));
+        self.types.known.insert(
+            name,
+            Named::Done(ty, start, std::mem::replace(&mut self.lexer, user)),
+        );
         Ok(ty)
     }
 
     fn named_body(&mut self, name: Name) -> Result<Type> {
         let body = match self.lexer.eat("opaque") {
-            true => StructType { opaque: true, ..StructType::default() },
+            true => StructType {
+                opaque: true,
+                ..StructType::default()
+            },
             false => match self.ty()? {
-                literal if let Some(body @ StructType { name: None, .. }) = literal.get(self.module.ir) => body.clone(),
+                literal
+                    if let Some(body @ StructType { name: None, .. }) =
+                        literal.get(self.module.ir) =>
+                {
+                    body.clone()
+                }
                 alias => return Ok(alias),
             },
         };
-        self.module.intern(StructType { name: Some(name), ..body })
+        self.module.intern(StructType {
+            name: Some(name),
+            ..body
+        })
     }
 
     /// Passes `= type ...` after the name `token`.
@@ -76,7 +100,9 @@ impl<'a> Parser<'a> {
         self.named_type(token)?;
         let name = self.name(token);
         match self.types.known.get(&name) {
-            Some(Named::Done(_, start, end)) if *start == self.lexer.token.offset => self.lexer = end.clone(),
+            Some(Named::Done(_, start, end)) if *start == self.lexer.token.offset => {
+                self.lexer = end.clone()
+            }
             _ => return Err(self.lexer.error(token, "this type is defined twice")),
         }
         Ok(())
@@ -87,7 +113,11 @@ impl<'a> Parser<'a> {
         if packed {
             self.lexer.expect(">")?;
         }
-        self.module.intern(StructType { members, packed, ..StructType::default() })
+        self.module.intern(StructType {
+            members,
+            packed,
+            ..StructType::default()
+        })
     }
 
     /// Reads `4 x float` and `close`.
@@ -109,19 +139,31 @@ impl<'a> Parser<'a> {
             (Kind::Local, _) => self.named_type(token),
             (Kind::Punctuation, "{") => self.struct_body(false),
             (Kind::Punctuation, "<") if self.lexer.eat("{") => self.struct_body(true),
-            (Kind::Punctuation, "<") => self.sequence(">").and_then(|(length, element)| self.module.intern(VectorType { length, element })),
-            (Kind::Punctuation, "[") => self.sequence("]").and_then(|(length, element)| self.module.intern(ArrayType { length, element })),
-            (Kind::Word, word) if let Some(Ok(width @ 1..0x80_0000)) = word.strip_prefix('i').map(str::parse) => {
+            (Kind::Punctuation, "<") => self
+                .sequence(">")
+                .and_then(|(length, element)| self.module.intern(VectorType { length, element })),
+            (Kind::Punctuation, "[") => self
+                .sequence("]")
+                .and_then(|(length, element)| self.module.intern(ArrayType { length, element })),
+            (Kind::Word, word)
+                if let Some(Ok(width @ 1..0x80_0000)) = word.strip_prefix('i').map(str::parse) =>
+            {
                 Ok(self.module.ir.intern(IntegerType::signless(width)))
             }
-            (Kind::Word, word) if let Some(special) = SpecialType::from_keyword(word) => Ok(self.module.ir.intern(special)),
+            (Kind::Word, word) if let Some(special) = SpecialType::from_keyword(word) => {
+                Ok(self.module.ir.intern(special))
+            }
             _ => Err(self.lexer.error(token, "expected a type")),
         }
     }
 
     /// Reads `addrspace(3)`, if it is next.
     pub(super) fn address_space(&mut self) -> Result<u32> {
-        if self.lexer.eat("addrspace") { self.parenthesized_number() } else { Ok(0) }
+        if self.lexer.eat("addrspace") {
+            self.parenthesized_number()
+        } else {
+            Ok(0)
+        }
     }
 
     pub(super) fn parenthesized_number<T: std::str::FromStr>(&mut self) -> Result<T> {

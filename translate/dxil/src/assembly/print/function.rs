@@ -24,7 +24,9 @@ impl Labels {
     pub(super) fn new(ir: &Ir, function: &Function) -> Self {
         let (mut taken, mut unnamed, mut suffix) = (FxHashSet::default(), 0u32.., 0);
         let mut label = |name: Option<shale_ir::Name>| {
-            let Some(name) = name else { return unnamed.next().unwrap_or(0).to_string() };
+            let Some(name) = name else {
+                return unnamed.next().unwrap_or(0).to_string();
+            };
             let mut bytes = ir.bytes(name).into_owned();
             while !taken.insert(bytes.clone()) {
                 suffix += 1;
@@ -32,12 +34,21 @@ impl Labels {
             }
             terms::local_name(&bytes).to_string()
         };
-        let parameters = ir.first_block(function.body).map_or(&[][..], |entry| ir.arguments(entry));
-        let mut values: FxHashMap<_, _> = parameters.iter().map(|&value| (value, label(value_name(ir, value)))).collect();
+        let parameters = ir
+            .first_block(function.body)
+            .map_or(&[][..], |entry| ir.arguments(entry));
+        let mut values: FxHashMap<_, _> = parameters
+            .iter()
+            .map(|&value| (value, label(value_name(ir, value))))
+            .collect();
         let mut blocks = FxHashMap::default();
         for block in ir.blocks(function.body) {
-            blocks.insert(block, label(ir.last_op(block).and_then(|last| BLOCK_NAME.get(ir, last))));
-            let results = export::instructions(ir, block).filter_map(|instruction| export::result_of(ir, instruction));
+            blocks.insert(
+                block,
+                label(ir.last_op(block).and_then(|last| BLOCK_NAME.get(ir, last))),
+            );
+            let results = export::instructions(ir, block)
+                .filter_map(|instruction| export::result_of(ir, instruction));
             values.extend(results.map(|value| (value, label(value_name(ir, value)))));
         }
         Self { values, blocks }
@@ -53,7 +64,10 @@ impl Labels {
 }
 
 fn atomic(atomic: Atomic) -> impl Display {
-    let (scope, failure) = (when(atomic.singlethread, " singlethread"), optional(" ", atomic.failure.map(|failure| failure.keyword())));
+    let (scope, failure) = (
+        when(atomic.singlethread, " singlethread"),
+        optional(" ", atomic.failure.map(|failure| failure.keyword())),
+    );
     from_fn(move |f| write!(f, "{scope} {}{failure}", atomic.ordering.keyword()))
 }
 
@@ -69,7 +83,9 @@ impl FunctionPrinter<'_> {
         from_fn(move |f| match Source::of(ir, value) {
             Source::Local(local) => write!(f, "%{}", self.labels.value(local)),
             Source::Constant(constant) => terms::constant(ir, constant).fmt(f),
-            Source::LocalMetadata(local) => write!(f, "{} %{}", self.type_of(local), self.labels.value(local)),
+            Source::LocalMetadata(local) => {
+                write!(f, "{} %{}", self.type_of(local), self.labels.value(local))
+            }
             Source::Metadata(item) => self.context.metadata(item).fmt(f),
         })
     }
@@ -79,74 +95,194 @@ impl FunctionPrinter<'_> {
     }
 
     fn typed(self, values: &[Value]) -> impl Display {
-        joined(values.iter().map(move |&value| from_fn(move |f| write!(f, "{} {}", self.type_of(value), self.value(value)))), ", ")
+        joined(
+            values.iter().map(move |&value| {
+                from_fn(move |f| write!(f, "{} {}", self.type_of(value), self.value(value)))
+            }),
+            ", ",
+        )
     }
 
     fn content_type(self, pointer: Type) -> impl Display {
-        terms::ty(self.context.ir, pointee(self.context.ir, pointer).unwrap_or(pointer))
+        terms::ty(
+            self.context.ir,
+            pointee(self.context.ir, pointer).unwrap_or(pointer),
+        )
     }
 
-    fn write_operator(self, f: &mut Formatter, operator: Operator, operands: &[Value], result: Type) -> fmt::Result {
+    fn write_operator(
+        self,
+        f: &mut Formatter,
+        operator: Operator,
+        operands: &[Value],
+        result: Type,
+    ) -> fmt::Result {
         let ir = self.context.ir;
         write!(f, "{} ", terms::operator(operator))?;
         match operator {
             Operator::Binary(..) | Operator::IntegerCompare(_) | Operator::FloatCompare(..) => {
-                write!(f, "{}, {}", self.typed(&operands[..1]), self.value(operands[1]))
+                write!(
+                    f,
+                    "{}, {}",
+                    self.typed(&operands[..1]),
+                    self.value(operands[1])
+                )
             }
             Operator::Cast(_) => write!(f, "{} to {}", self.typed(operands), terms::ty(ir, result)),
-            Operator::GetElementPtr { .. } => write!(f, "{}, {}", self.content_type(ir.type_of(operands[0])), self.typed(operands)),
+            Operator::GetElementPtr { .. } => write!(
+                f,
+                "{}, {}",
+                self.content_type(ir.type_of(operands[0])),
+                self.typed(operands)
+            ),
             _ => self.typed(operands).fmt(f),
         }
     }
 
-    fn write_call(self, f: &mut Formatter, op: Op, mut arguments: &[Value], result: Type) -> fmt::Result {
+    fn write_call(
+        self,
+        f: &mut Formatter,
+        op: Op,
+        mut arguments: &[Value],
+        result: Type,
+    ) -> fmt::Result {
         let (ir, context) = (self.context.ir, self.context);
         let options = CALL_OPTIONS.get(ir, op).unwrap_or_default();
         let modifiers = options.modifiers.unwrap_or_default();
-        options.tail.map_or(Ok(()), |tail| write!(f, "{} ", tail.keyword()))?;
-        write!(f, "call{}{} {} ", super::convention(options.convention), context.set(modifiers.result), terms::ty(ir, result))?;
+        options
+            .tail
+            .map_or(Ok(()), |tail| write!(f, "{} ", tail.keyword()))?;
+        write!(
+            f,
+            "call{}{} {} ",
+            super::convention(options.convention),
+            context.set(modifiers.result),
+            terms::ty(ir, result)
+        )?;
         match context.callees.get(&op) {
             Some(&name) => write!(f, "@{}(", terms::global_name(ir, name))?,
-            None => write!(f, "{}(", optional("", arguments.split_off_first().map(|&callee| self.value(callee))))?,
+            None => write!(
+                f,
+                "{}(",
+                optional(
+                    "",
+                    arguments
+                        .split_off_first()
+                        .map(|&callee| self.value(callee))
+                )
+            )?,
         }
         let opcode = Opcode::of(ir, op).map(|opcode| opcode.operation().number);
         optional("i32 ", opcode).fmt(f)?;
         for (position, &argument) in (usize::from(opcode.is_some())..).zip(arguments) {
             let set = context.set(modifiers.parameters.get(position).copied().flatten());
-            write!(f, "{}{}{set} {}", when(position > 0, ", "), self.type_of(argument), self.value(argument))?;
+            write!(
+                f,
+                "{}{}{set} {}",
+                when(position > 0, ", "),
+                self.type_of(argument),
+                self.value(argument)
+            )?;
         }
         write!(f, "){}", context.group(modifiers.function))
     }
 
     fn write_op(self, f: &mut Formatter, op: Op) -> fmt::Result {
         let ir = self.context.ir;
-        let (operands, result) = (ir.operands(op), ir.result(op).map_or(Type::NONE, |result| ir.type_of(result)));
+        let (operands, result) = (
+            ir.operands(op),
+            ir.result(op)
+                .map_or(Type::NONE, |result| ir.type_of(result)),
+        );
         let (all, volatile) = (self.typed(operands), |volatile| when(volatile, " volatile"));
-        let before = |access: Access| format!("{}{}", when(access.atomic.is_some(), " atomic"), volatile(access.volatile));
-        let after = |access: Access| format!("{}{}", optional("", access.atomic.map(atomic)), optional(", align ", access.alignment));
-        let targets = ir.edges(op).iter().map(|&edge| format!("label %{}", self.labels.block(ir.target(edge))));
+        let before = |access: Access| {
+            format!(
+                "{}{}",
+                when(access.atomic.is_some(), " atomic"),
+                volatile(access.volatile)
+            )
+        };
+        let after = |access: Access| {
+            format!(
+                "{}{}",
+                optional("", access.atomic.map(atomic)),
+                optional(", align ", access.alignment)
+            )
+        };
+        let targets = ir
+            .edges(op)
+            .iter()
+            .map(|&edge| format!("label %{}", self.labels.block(ir.target(edge))));
         match Instruction::of(ir, op).ok_or(fmt::Error)? {
             Instruction::Operator(operator) => self.write_operator(f, operator, operands, result),
-            Instruction::Call(_) | Instruction::IndirectCall | Instruction::Operation(_) => self.write_call(f, op, operands, result),
-            Instruction::ExtractValue(indices) => write!(f, "extractvalue {all}, {}", joined(&indices, ", ")),
-            Instruction::InsertValue(indices) => write!(f, "insertvalue {all}, {}", joined(&indices, ", ")),
+            Instruction::Call(_) | Instruction::IndirectCall | Instruction::Operation(_) => {
+                self.write_call(f, op, operands, result)
+            }
+            Instruction::ExtractValue(indices) => {
+                write!(f, "extractvalue {all}, {}", joined(&indices, ", "))
+            }
+            Instruction::InsertValue(indices) => {
+                write!(f, "insertvalue {all}, {}", joined(&indices, ", "))
+            }
             Instruction::Alloca(alignment) => {
                 let comma = when(!operands.is_empty(), ", ");
-                write!(f, "alloca {}{comma}{all}{}", self.content_type(result), optional(", align ", alignment))
+                write!(
+                    f,
+                    "alloca {}{comma}{all}{}",
+                    self.content_type(result),
+                    optional(", align ", alignment)
+                )
             }
-            Instruction::Load(access) => write!(f, "load{} {}, {all}{}", before(access), terms::ty(ir, result), after(access)),
-            Instruction::Store(access) => write!(f, "store{} {}{}", before(access), self.typed(&[operands[1], operands[0]]), after(access)),
+            Instruction::Load(access) => write!(
+                f,
+                "load{} {}, {all}{}",
+                before(access),
+                terms::ty(ir, result),
+                after(access)
+            ),
+            Instruction::Store(access) => write!(
+                f,
+                "store{} {}{}",
+                before(access),
+                self.typed(&[operands[1], operands[0]]),
+                after(access)
+            ),
             Instruction::AtomicUpdate(update, how, is_volatile) => {
-                write!(f, "atomicrmw{} {} {all}{}", volatile(is_volatile), update.keyword(), atomic(how))
+                write!(
+                    f,
+                    "atomicrmw{} {} {all}{}",
+                    volatile(is_volatile),
+                    update.keyword(),
+                    atomic(how)
+                )
             }
-            Instruction::CompareExchange { atomic: how, volatile: is_volatile, weak } => {
-                write!(f, "cmpxchg{}{} {all}{}", when(weak, " weak"), volatile(is_volatile), atomic(how))
+            Instruction::CompareExchange {
+                atomic: how,
+                volatile: is_volatile,
+                weak,
+            } => {
+                write!(
+                    f,
+                    "cmpxchg{}{} {all}{}",
+                    when(weak, " weak"),
+                    volatile(is_volatile),
+                    atomic(how)
+                )
             }
             Instruction::Fence(how) => write!(f, "fence{}", atomic(how)),
             Instruction::Return => write!(f, "ret {all}{}", when(operands.is_empty(), "void")),
-            Instruction::Branch => write!(f, "br {all}{}{}", when(!operands.is_empty(), ", "), joined(targets, ", ")),
+            Instruction::Branch => write!(
+                f,
+                "br {all}{}{}",
+                when(!operands.is_empty(), ", "),
+                joined(targets, ", ")
+            ),
             Instruction::Switch(values) => {
-                writeln!(f, "switch {all}, {} [", optional("", targets.clone().next()))?;
+                writeln!(
+                    f,
+                    "switch {all}, {} [",
+                    optional("", targets.clone().next())
+                )?;
                 for (&value, target) in values.iter().zip(targets.skip(1)) {
                     writeln!(f, "    {}, {target}", terms::typed_constant(ir, value))?;
                 }
@@ -160,12 +296,24 @@ impl FunctionPrinter<'_> {
     pub(super) fn instruction(self, instruction: Holder) -> impl Display {
         let ir = self.context.ir;
         from_fn(move |f| {
-            export::result_of(ir, instruction).map_or(Ok(()), |result| write!(f, "%{} = ", self.labels.value(result)))?;
+            export::result_of(ir, instruction).map_or(Ok(()), |result| {
+                write!(f, "%{} = ", self.labels.value(result))
+            })?;
             match instruction {
                 Holder::Op(op) => self.write_op(f, op)?,
                 Holder::Argument(phi) => {
-                    let pair = |(value, block)| format!("[ {}, %{} ]", self.value(value), self.labels.block(block));
-                    write!(f, "phi {} {}", self.type_of(phi), export::incoming(ir, phi).map(pair).collect::<Vec<_>>().join(", "))?;
+                    let pair = |(value, block)| {
+                        format!("[ {}, %{} ]", self.value(value), self.labels.block(block))
+                    };
+                    write!(
+                        f,
+                        "phi {} {}",
+                        self.type_of(phi),
+                        export::incoming(ir, phi)
+                            .map(pair)
+                            .collect::<Vec<_>>()
+                            .join(", ")
+                    )?;
                 }
             }
             self.context.attachments(instruction, ", ").fmt(f)
@@ -176,18 +324,34 @@ impl FunctionPrinter<'_> {
         let (ir, label) = (self.context.ir, self.labels.block(block));
         let is_named = !export::is_number(label);
         if ir.previous_block(block).is_none() {
-            return if is_named { writeln!(f, "{label}:") } else { Ok(()) };
+            return if is_named {
+                writeln!(f, "{label}:")
+            } else {
+                Ok(())
+            };
         }
-        let sources = ir.incoming(block).filter_map(|edge| ir.block_of(ir.source(edge)));
-        let mut sources: Vec<_> = sources.map(|source| format!("%{}", self.labels.block(source))).collect();
+        let sources = ir
+            .incoming(block)
+            .filter_map(|edge| ir.block_of(ir.source(edge)));
+        let mut sources: Vec<_> = sources
+            .map(|source| format!("%{}", self.labels.block(source)))
+            .collect();
         sources.reverse();
         let heading = match (is_named, sources.is_empty()) {
             (true, _) => format!("{label}: "),
             (false, false) => format!("; <label>:{label} "),
             (false, true) => String::new(),
         };
-        let comment = if sources.is_empty() { "No predecessors!" } else { "preds = " };
-        writeln!(f, "\n{heading:PREDECESSORS_COLUMN$}; {comment}{}", sources.join(", "))
+        let comment = if sources.is_empty() {
+            "No predecessors!"
+        } else {
+            "preds = "
+        };
+        writeln!(
+            f,
+            "\n{heading:PREDECESSORS_COLUMN$}; {comment}{}",
+            sources.join(", ")
+        )
     }
 
     pub(super) fn write_block(self, f: &mut Formatter, block: Block) -> fmt::Result {

@@ -18,7 +18,14 @@ fn flags(all: u64) -> impl Display {
     /// The lowest two bits are one number, which says who may use a member.
     const ACCESS: u64 = 3;
     let bits = (2..u64::BITS).map(move |bit| all & 1 << bit);
-    joined([all & ACCESS].into_iter().chain(bits).filter(|&flag| flag != 0).map(|flag| dwarf::FLAGS.name(flag)), " | ")
+    joined(
+        [all & ACCESS]
+            .into_iter()
+            .chain(bits)
+            .filter(|&flag| flag != 0)
+            .map(|flag| dwarf::FLAGS.name(flag)),
+        " | ",
+    )
 }
 
 fn expression(elements: Vec<u64>) -> impl Display {
@@ -43,19 +50,30 @@ impl Context<'_> {
 
     /// A reference to a node, a string, a constant or null.
     pub(super) fn metadata(&self, item: Attribute) -> impl Display {
-        from_fn(move |f| match (self.order.preorder.get(&item), item.get(self.ir)) {
-            (Some(number), _) => write!(f, "!{number}"),
-            (_, Some(&StringAttr(text))) => write!(f, "!{}", terms::string(self.ir, text)),
-            _ if item == Attribute::UNIT => f.write_str("null"),
-            _ => terms::typed_constant(self.ir, item).fmt(f),
-        })
+        from_fn(
+            move |f| match (self.order.preorder.get(&item), item.get(self.ir)) {
+                (Some(number), _) => write!(f, "!{number}"),
+                (_, Some(&StringAttr(text))) => write!(f, "!{}", terms::string(self.ir, text)),
+                _ if item == Attribute::UNIT => f.write_str("null"),
+                _ => terms::typed_constant(self.ir, item).fmt(f),
+            },
+        )
     }
 
     /// Each attachment of `holder` after `separator`, its location first.
     pub(super) fn attachments(&self, holder: Holder, separator: &str) -> impl Display {
         let mut all: Vec<_> = attachments(self.ir, holder).collect();
         all.sort_by_key(|&(kind, _)| crate::llvm::kind_order(self.ir.text(kind)));
-        from_fn(move |f| all.iter().try_for_each(|&(kind, node)| write!(f, "{separator}{} {}", self.metadata_name(kind), self.metadata(node))))
+        from_fn(move |f| {
+            all.iter().try_for_each(|&(kind, node)| {
+                write!(
+                    f,
+                    "{separator}{} {}",
+                    self.metadata_name(kind),
+                    self.metadata(node)
+                )
+            })
+        })
     }
 
     fn write_field(&self, f: &mut Formatter, content: Content, value: Attribute) -> fmt::Result {
@@ -76,11 +94,26 @@ impl Context<'_> {
         let (ir, schema, mut separator) = (self.ir, Schema::of(node.kind), "");
         write!(f, "!DI{}(", schema.name)?;
         for (field, value) in Schema::values(ir, node) {
-            let number = if value == Attribute::UNIT { Some(0) } else { constants::integer(ir, value).filter(|_| !field.content.is_reference()) };
+            let number = if value == Attribute::UNIT {
+                Some(0)
+            } else {
+                constants::integer(ir, value).filter(|_| !field.content.is_reference())
+            };
             if field.content == Content::Elements {
-                expression(operands_of(ir, value).into_iter().filter_map(|one| constants::integer(ir, one)).collect()).fmt(f)?;
+                expression(
+                    operands_of(ir, value)
+                        .into_iter()
+                        .filter_map(|one| constants::integer(ir, one))
+                        .collect(),
+                )
+                .fmt(f)?;
             } else if field.always || number != Some(schema.default(field)) {
-                write!(f, "{}{}: ", std::mem::replace(&mut separator, ", "), field.name)?;
+                write!(
+                    f,
+                    "{}{}: ",
+                    std::mem::replace(&mut separator, ", "),
+                    field.name
+                )?;
                 self.write_field(f, field.content, value)?;
             }
         }
@@ -91,14 +124,33 @@ impl Context<'_> {
     pub(super) fn write_metadata(&self, f: &mut Formatter) -> fmt::Result {
         for (position, list) in self.order.table.all_named().enumerate() {
             let nodes = joined(list.nodes.iter().map(|&node| self.metadata(node)), ", ");
-            writeln!(f, "{}{} = !{{{nodes}}}", when(position == 0, "\n"), self.metadata_name(list.name))?;
+            writeln!(
+                f,
+                "{}{} = !{{{nodes}}}",
+                when(position == 0, "\n"),
+                self.metadata_name(list.name)
+            )?;
         }
         for (number, &node) in self.order.preorder.items.iter().enumerate() {
             let (content, distinct) = self.order.content(node);
-            write!(f, "{}!{number} = {}", when(number == 0, "\n"), when(distinct, "distinct "))?;
+            write!(
+                f,
+                "{}!{number} = {}",
+                when(number == 0, "\n"),
+                when(distinct, "distinct ")
+            )?;
             match content.get(self.ir) {
                 Some(&node) => self.write_debug_node(f, node)?,
-                None => write!(f, "!{{{}}}", joined(operands_of(self.ir, content).iter().map(|&item| self.metadata(item)), ", "))?,
+                None => write!(
+                    f,
+                    "!{{{}}}",
+                    joined(
+                        operands_of(self.ir, content)
+                            .iter()
+                            .map(|&item| self.metadata(item)),
+                        ", "
+                    )
+                )?,
             }
             writeln!(f)?;
         }

@@ -18,27 +18,53 @@ enum Slot {
 
 fn number(module: &mut ModuleBuilder, ty: Type, bits: u64) -> Result<Attribute> {
     match Shape::of(module.ir, ty) {
-        Shape::Integer(width @ ..=64) | Shape::Float(width) => Ok(module.ir.number(ty, bits & u64::MAX >> (64 - width))),
-        _ => Err(invalid("a number must have an integer or float type of at most 64 bits")),
+        Shape::Integer(width @ ..=64) | Shape::Float(width) => {
+            Ok(module.ir.number(ty, bits & u64::MAX >> (64 - width)))
+        }
+        _ => Err(invalid(
+            "a number must have an integer or float type of at most 64 bits",
+        )),
     }
 }
 
-fn read_expression(module: &ModuleBuilder, code: u32, mut record: Record, ty: Type) -> Result<(Operator, Vec<u64>)> {
+fn read_expression(
+    module: &ModuleBuilder,
+    code: u32,
+    mut record: Record,
+    ty: Type,
+) -> Result<(Operator, Vec<u64>)> {
     Ok(match (code, record.0) {
         (constant::BINARY, &[_, left, right, ref flags @ ..]) => {
             let on_floats = matches!(Shape::of(module.ir, ty.scalar(module.ir)), Shape::Float(_));
             let operator = record.decode("operator", |code| codes::binary(code, on_floats))?;
-            (operator.with_flags(flags.first().map_or(0, |&flags| flags as u8)), vec![left, right])
+            (
+                operator.with_flags(flags.first().map_or(0, |&flags| flags as u8)),
+                vec![left, right],
+            )
         }
-        (constant::CAST, &[_, _, value]) => (Operator::Cast(record.pick("cast", CastKind::ALL)?), vec![value]),
+        (constant::CAST, &[_, _, value]) => (
+            Operator::Cast(record.pick("cast", CastKind::ALL)?),
+            vec![value],
+        ),
         (constant::SELECT, operands) => (Operator::Select, operands.to_vec()),
-        (constant::COMPARE, &[_, left, right, predicate]) => {
-            (codes::comparison(predicate).ok_or_else(|| unknown("predicate"))?, vec![left, right])
-        }
+        (constant::COMPARE, &[_, left, right, predicate]) => (
+            codes::comparison(predicate).ok_or_else(|| unknown("predicate"))?,
+            vec![left, right],
+        ),
         // Pairs of a type and a value, perhaps after the type pointed at.
         (constant::ELEMENT_POINTER | constant::INBOUNDS_ELEMENT_POINTER, fields) => {
-            let operands = fields.as_rchunks().1.iter().map(|&[_, value]| value).collect();
-            (Operator::GetElementPtr { inbounds: code != constant::ELEMENT_POINTER }, operands)
+            let operands = fields
+                .as_rchunks()
+                .1
+                .iter()
+                .map(|&[_, value]| value)
+                .collect();
+            (
+                Operator::GetElementPtr {
+                    inbounds: code != constant::ELEMENT_POINTER,
+                },
+                operands,
+            )
         }
         _ => return Err(unknown("kind of constant")),
     })
@@ -52,8 +78,13 @@ fn read_slot(module: &mut ModuleBuilder, code: u32, mut record: Record, ty: Type
         constant::FLOAT => number(module, ty, record.next()?)?,
         constant::STRING | constant::C_STRING | constant::DATA => {
             let element = Shape::of(module.ir, ty).member(None).unwrap_or(Type::NONE);
-            let bits = record.0.iter().chain((code == constant::C_STRING).then_some(&0));
-            let members = bits.map(|&bits| number(module, element, bits)).collect::<Result<_>>()?;
+            let bits = record
+                .0
+                .iter()
+                .chain((code == constant::C_STRING).then_some(&0));
+            let members = bits
+                .map(|&bits| number(module, element, bits))
+                .collect::<Result<_>>()?;
             let data = constants::aggregate(module.ir, ty, members);
             module.admit(data.into()).map(|()| data)?
         }
@@ -73,20 +104,34 @@ struct Resolver<'a> {
 }
 
 impl Resolver<'_> {
-    fn resolve(&mut self, module: &mut ModuleBuilder, number: usize, depth: usize) -> Result<Attribute> {
+    fn resolve(
+        &mut self,
+        module: &mut ModuleBuilder,
+        number: usize,
+        depth: usize,
+    ) -> Result<Attribute> {
         let Some(index) = number.checked_sub(self.first) else {
             return (self.earlier)(number).ok_or_else(|| unknown("constant"));
         };
-        let slot = self.slots.get_mut(index).ok_or_else(|| unknown("constant"))?;
+        let slot = self
+            .slots
+            .get_mut(index)
+            .ok_or_else(|| unknown("constant"))?;
         let constant = match std::mem::replace(slot, Slot::Open) {
             Slot::Done(constant) => constant,
             Slot::Open => return Err(invalid("a constant contains itself")),
             Slot::Waiting(..) if depth > NESTING_LIMIT => return Err(too_deep()),
             Slot::Waiting(ty, operator, operands) => {
-                let operands = operands.into_iter().map(|operand| self.resolve(module, operand as usize, depth + 1));
+                let operands = operands
+                    .into_iter()
+                    .map(|operand| self.resolve(module, operand as usize, depth + 1));
                 let operands = operands.collect::<Result<_>>()?;
                 let constant = match operator {
-                    Some(operator) => module.ir.intern(ExpressionAttr { operator, operands, ty }),
+                    Some(operator) => module.ir.intern(ExpressionAttr {
+                        operator,
+                        operands,
+                        ty,
+                    }),
                     None => constants::aggregate(module.ir, ty, operands),
                 };
                 module.admit(constant.into()).map(|()| constant)?
@@ -113,6 +158,12 @@ pub(super) fn read_constants(
         }
     }
     let numbers = first..first + slots.len();
-    let mut resolver = Resolver { earlier, first, slots };
-    numbers.map(|number| resolver.resolve(module, number, 0)).collect()
+    let mut resolver = Resolver {
+        earlier,
+        first,
+        slots,
+    };
+    numbers
+        .map(|number| resolver.resolve(module, number, 0))
+        .collect()
 }

@@ -59,7 +59,9 @@ pub(super) fn read_function(
         match stream.next(&mut fields)? {
             Entry::Record(code) => reader.read_record(code, Record(&fields), stream.bits_left())?,
             Entry::Block(id) => reader.read_block(stream, id, function)?,
-            Entry::End if reader.started_blocks < reader.blocks.len() => return Err(invalid("a function lacks a block")),
+            Entry::End if reader.started_blocks < reader.blocks.len() => {
+                return Err(invalid("a function lacks a block"));
+            }
             Entry::End => return reader.body.finish(reader.module),
         }
     }
@@ -84,7 +86,8 @@ impl FunctionReader<'_, '_> {
     }
 
     fn local(&self, number: usize) -> Option<Value> {
-        self.body.local(number.checked_sub(self.tables.values.len())?)
+        self.body
+            .local(number.checked_sub(self.tables.values.len())?)
     }
 
     /// The type of the value `number`, unless that comes later.
@@ -97,7 +100,10 @@ impl FunctionReader<'_, '_> {
 
     /// The value `number`, which is of the type `ty` if it is no constant.
     pub(super) fn operand(&self, number: usize, ty: Type) -> Operand {
-        self.constant(number).map_or_else(|| Operand::Local(number - self.tables.values.len(), ty), Operand::Constant)
+        self.constant(number).map_or_else(
+            || Operand::Local(number - self.tables.values.len(), ty),
+            Operand::Constant,
+        )
     }
 
     /// The argument for the metadata `number`.
@@ -105,7 +111,10 @@ impl FunctionReader<'_, '_> {
         let content = match number.checked_sub(self.tables.metadata_count) {
             None => Err(Item::Node(number)),
             Some(local) => {
-                let &(value, ty) = self.local_metadata.get(local).ok_or_else(|| unknown("metadata"))?;
+                let &(value, ty) = self
+                    .local_metadata
+                    .get(local)
+                    .ok_or_else(|| unknown("metadata"))?;
                 Ok(self.operand(value, ty))
             }
         };
@@ -115,22 +124,35 @@ impl FunctionReader<'_, '_> {
     fn read_record(&mut self, code: u32, mut record: Record, bits_left: usize) -> Result<()> {
         match code {
             function::BLOCK_COUNT => {
-                let fits = |count: u64| (count <= (bits_left / SHORTEST_INSTRUCTION) as u64).then_some(count as usize);
+                let fits = |count: u64| {
+                    (count <= (bits_left / SHORTEST_INSTRUCTION) as u64).then_some(count as usize)
+                };
                 let count = record.decode("number of blocks", fits)?;
-                self.blocks.resize_with(count.max(self.blocks.len()), || self.module.ir.create_block());
+                self.blocks.resize_with(count.max(self.blocks.len()), || {
+                    self.module.ir.create_block()
+                });
                 return Ok(());
             }
             function::LOCATION => {
-                let numbers = [record.next()?, record.next()?].map(|number| Item::Leaf(debug::number(self.module.ir, number)));
-                let operands = [numbers, [record.next()?, record.next()?].map(optional_item)].concat();
-                self.last_location = Some(self.module.graph.add(Node { kind: Some(DebugKind::Location), distinct: false, operands }));
+                let numbers = [record.next()?, record.next()?]
+                    .map(|number| Item::Leaf(debug::number(self.module.ir, number)));
+                let operands =
+                    [numbers, [record.next()?, record.next()?].map(optional_item)].concat();
+                self.last_location = Some(self.module.graph.add(Node {
+                    kind: Some(DebugKind::Location),
+                    distinct: false,
+                    operands,
+                }));
                 return self.attach_location();
             }
             function::SAME_LOCATION => return self.attach_location(),
             _ => {}
         }
         if self.body.is_between_blocks() {
-            let next = *self.blocks.get(self.started_blocks).ok_or_else(|| invalid("an instruction is in no block"))?;
+            let next = *self
+                .blocks
+                .get(self.started_blocks)
+                .ok_or_else(|| invalid("an instruction is in no block"))?;
             self.body.start_block(self.module, next)?;
             self.started_blocks += 1;
         }
@@ -138,7 +160,11 @@ impl FunctionReader<'_, '_> {
         self.instructions.push(holder);
         match holder {
             Holder::Argument(phi) => self.define(phi),
-            Holder::Op(op) => self.module.ir.result(op).map_or(Ok(()), |result| self.define(result)),
+            Holder::Op(op) => self
+                .module
+                .ir
+                .result(op)
+                .map_or(Ok(()), |result| self.define(result)),
         }
     }
 
@@ -153,8 +179,14 @@ impl FunctionReader<'_, '_> {
     fn read_block(&mut self, stream: &mut Reader, id: u32, function: Op) -> Result<()> {
         if id == block::CONSTANTS {
             let (shared, own, first) = (&self.tables.values, &self.values, self.next_number());
-            let earlier = |number: usize| shared.get(number).copied().or_else(|| own[number - shared.len()]);
-            let constants = read_constants(stream, self.module, &self.tables.types, first, &earlier)?;
+            let earlier = |number: usize| {
+                shared
+                    .get(number)
+                    .copied()
+                    .or_else(|| own[number - shared.len()])
+            };
+            let constants =
+                read_constants(stream, self.module, &self.tables.types, first, &earlier)?;
             self.values.extend(constants.into_iter().map(Some));
             return Ok(());
         }
@@ -167,7 +199,9 @@ impl FunctionReader<'_, '_> {
                     self.local_metadata.push((record.small()? as usize, ty));
                 }
                 (block::METADATA, _) => return Err(unknown("kind of metadata for a function")),
-                (block::ATTACHMENTS, metadata::ATTACHMENT) => self.read_attachments(record, function)?,
+                (block::ATTACHMENTS, metadata::ATTACHMENT) => {
+                    self.read_attachments(record, function)?
+                }
                 (block::SYMBOLS, symbol::VALUE | symbol::BLOCK) => self.read_name(code, record)?,
                 _ => {}
             }
@@ -177,20 +211,40 @@ impl FunctionReader<'_, '_> {
 
     fn read_attachments(&mut self, mut record: Record, function: Op) -> Result<()> {
         let is_on_function = record.0.len().is_multiple_of(2);
-        let holder = if is_on_function { function.into() } else { record.pick("instruction", &self.instructions)? };
+        let holder = if is_on_function {
+            function.into()
+        } else {
+            record.pick("instruction", &self.instructions)?
+        };
         record.rest(|record| {
-            let kind = record.decode("kind of attachment", |kind| self.tables.kinds.get(&kind).copied())?;
-            record.next().map(|node| self.module.attach(holder, kind, Item::Node(node as usize)))
+            let kind = record.decode("kind of attachment", |kind| {
+                self.tables.kinds.get(&kind).copied()
+            })?;
+            record
+                .next()
+                .map(|node| self.module.attach(holder, kind, Item::Node(node as usize)))
         })
     }
 
     fn read_name(&mut self, code: u32, mut record: Record) -> Result<()> {
         let (key, holder): (_, Holder) = if code == symbol::BLOCK {
-            let terminator = self.module.ir.terminator(record.pick("block", &self.blocks)?);
-            (BLOCK_NAME, terminator.ok_or_else(|| unknown("block"))?.into())
+            let terminator = self
+                .module
+                .ir
+                .terminator(record.pick("block", &self.blocks)?);
+            (
+                BLOCK_NAME,
+                terminator.ok_or_else(|| unknown("block"))?.into(),
+            )
         } else {
             let value = record.decode("value", |number| self.local(number as usize))?;
-            (VALUE_NAME, self.module.ir.definition(value).map_or(value.into(), Holder::from))
+            (
+                VALUE_NAME,
+                self.module
+                    .ir
+                    .definition(value)
+                    .map_or(value.into(), Holder::from),
+            )
         };
         let name = record.text(self.module.ir);
         key.set(self.module.ir, holder, name);

@@ -20,7 +20,8 @@ pub(super) fn entry<T>(table: &[T], index: u64) -> Option<&T> {
 impl Record<'_> {
     #[inline]
     pub(super) fn next(&mut self) -> Result<u64> {
-        self.optional().ok_or_else(|| invalid("a record has too few fields"))
+        self.optional()
+            .ok_or_else(|| invalid("a record has too few fields"))
     }
 
     #[inline]
@@ -37,7 +38,11 @@ impl Record<'_> {
     }
 
     /// Reads a field whose meaning `decode` knows.
-    pub(super) fn decode<T>(&mut self, what: &str, decode: impl FnOnce(u64) -> Option<T>) -> Result<T> {
+    pub(super) fn decode<T>(
+        &mut self,
+        what: &str,
+        decode: impl FnOnce(u64) -> Option<T>,
+    ) -> Result<T> {
         decode(self.next()?).ok_or_else(|| unknown(what))
     }
 
@@ -47,8 +52,16 @@ impl Record<'_> {
     }
 
     /// Reads one more than an index into `table`, or zero for nothing.
-    pub(super) fn pick_optional<'t, T>(&mut self, what: &str, table: &'t [T]) -> Result<Option<&'t T>> {
-        self.decode(what, |field| field.checked_sub(1).map_or(Some(None), |index| entry(table, index).map(Some)))
+    pub(super) fn pick_optional<'t, T>(
+        &mut self,
+        what: &str,
+        table: &'t [T],
+    ) -> Result<Option<&'t T>> {
+        self.decode(what, |field| {
+            field
+                .checked_sub(1)
+                .map_or(Some(None), |index| entry(table, index).map(Some))
+        })
     }
 
     pub(super) fn small(&mut self) -> Result<u32> {
@@ -64,19 +77,27 @@ impl Record<'_> {
     }
 
     /// Reads what is left with `each`.
-    pub(super) fn rest<T, List: FromIterator<T>>(&mut self, mut each: impl FnMut(&mut Self) -> Result<T>) -> Result<List> {
+    pub(super) fn rest<T, List: FromIterator<T>>(
+        &mut self,
+        mut each: impl FnMut(&mut Self) -> Result<T>,
+    ) -> Result<List> {
         std::iter::from_fn(|| (!self.is_empty()).then(|| each(self))).collect()
     }
 
     /// Reads what is left as text.
     pub(super) fn text(&mut self, ir: &mut Ir) -> Name {
-        let bytes: shale_ir::SmallVec<[u8; 64]> = std::mem::take(&mut self.0).iter().map(|&field| field as u8).collect();
+        let bytes: shale_ir::SmallVec<[u8; 64]> = std::mem::take(&mut self.0)
+            .iter()
+            .map(|&field| field as u8)
+            .collect();
         ir.name_from_bytes(&bytes)
     }
 
     /// Reads text up to a zero.
     pub(super) fn terminated_text(&mut self, ir: &mut Ir) -> Result<Name> {
-        let (text, rest) = self.0.split_at(self.0.iter().take_while(|&&field| field != 0).count());
+        let (text, rest) = self
+            .0
+            .split_at(self.0.iter().take_while(|&&field| field != 0).count());
         self.0 = rest;
         self.next().map(|_| Record(text).text(ir))
     }

@@ -22,9 +22,17 @@ pub(super) fn read_types(stream: &mut Reader, module: &mut ModuleBuilder) -> Res
             ty::COUNT => {}
             ty::STRUCT_NAME => name = Some(record.text(module.ir)),
             ty::NAMED_STRUCT | ty::OPAQUE => {
-                let name = name.take().or_else(|| unnamed.next().map(|number: u32| module.ir.name(&number.to_string())));
+                let name = name.take().or_else(|| {
+                    unnamed
+                        .next()
+                        .map(|number: u32| module.ir.name(&number.to_string()))
+                });
                 let body = read_struct(record, &types)?;
-                types.push(module.intern(StructType { name, opaque: code == ty::OPAQUE, ..body })?);
+                types.push(module.intern(StructType {
+                    name,
+                    opaque: code == ty::OPAQUE,
+                    ..body
+                })?);
             }
             _ => types.push(read_type(module, code, record, &types)?),
         }
@@ -33,32 +41,61 @@ pub(super) fn read_types(stream: &mut Reader, module: &mut ModuleBuilder) -> Res
 }
 
 fn read_struct(mut record: Record, types: &[Type]) -> Result<StructType> {
-    Ok(StructType { packed: record.flag()?, members: record.rest(|record| record.ty(types))?, ..StructType::default() })
+    Ok(StructType {
+        packed: record.flag()?,
+        members: record.rest(|record| record.ty(types))?,
+        ..StructType::default()
+    })
 }
 
-fn read_type(module: &mut ModuleBuilder, code: u32, mut record: Record, types: &[Type]) -> Result<Type> {
+fn read_type(
+    module: &mut ModuleBuilder,
+    code: u32,
+    mut record: Record,
+    types: &[Type],
+) -> Result<Type> {
     match code {
         ty::VOID => Ok(Type::NONE),
         ty::FLOAT => Ok(Type::F32),
         ty::DOUBLE => Ok(Type::F64),
         ty::HALF => module.intern(FloatType::F16),
         ty::INTEGER => {
-            let width = record.decode("width", |width| (1..1 << 23).contains(&width).then_some(width as u32))?;
+            let width = record.decode("width", |width| {
+                (1..1 << 23).contains(&width).then_some(width as u32)
+            })?;
             module.intern(IntegerType::signless(width))
         }
-        ty::POINTER => module.intern(PointerType::new(record.ty(types)?, record.optional().unwrap_or(0) as u32)),
-        ty::ARRAY => module.intern(ArrayType { length: record.next()?, element: record.ty(types)? }),
-        ty::VECTOR => module.intern(VectorType { length: record.small()?, element: record.ty(types)? }),
+        ty::POINTER => module.intern(PointerType::new(
+            record.ty(types)?,
+            record.optional().unwrap_or(0) as u32,
+        )),
+        ty::ARRAY => module.intern(ArrayType {
+            length: record.next()?,
+            element: record.ty(types)?,
+        }),
+        ty::VECTOR => module.intern(VectorType {
+            length: record.small()?,
+            element: record.ty(types)?,
+        }),
         ty::LITERAL_STRUCT => module.intern(read_struct(record, types)?),
         ty::FUNCTION => {
             if record.flag()? {
-                return Err(invalid("DXIL has no functions with a variable number of arguments"));
+                return Err(invalid(
+                    "DXIL has no functions with a variable number of arguments",
+                ));
             }
-            let (result, inputs): (_, Vec<_>) = (record.ty(types)?, record.rest(|record| record.ty(types))?);
+            let (result, inputs): (_, Vec<_>) =
+                (record.ty(types)?, record.rest(|record| record.ty(types))?);
             let ty = function_type(module.ir, &inputs, result);
             module.admit(ty.into()).map(|()| ty)
         }
-        _ => module.intern(SPECIAL_TYPES.iter().find(|row| row.1 == code).ok_or_else(|| unknown("kind of type"))?.0),
+        _ => module.intern(
+            SPECIAL_TYPES
+                .iter()
+                .find(|row| row.1 == code)
+                .ok_or_else(|| unknown("kind of type"))?
+                .0,
+        ),
     }
 }
 
@@ -69,11 +106,22 @@ fn read_attribute(ir: &mut Ir, record: &mut Record) -> Result<(Name, Attribute)>
     match record.next()? {
         form @ (0 | 1) => {
             let name = ir.name(record.decode("attribute", attributes::keyword)?);
-            Ok((name, if form == 1 { ir.integer(Type::I64, record.next()?) } else { Attribute::UNIT }))
+            Ok((
+                name,
+                if form == 1 {
+                    ir.integer(Type::I64, record.next()?)
+                } else {
+                    Attribute::UNIT
+                },
+            ))
         }
         form @ (3 | 4) => {
             let key = record.terminated_text(ir)?;
-            let value = if form == 4 { record.terminated_text(ir)? } else { ir.name("") };
+            let value = if form == 4 {
+                record.terminated_text(ir)?
+            } else {
+                ir.name("")
+            };
             Ok((key, ir.intern(StringAttr(value))))
         }
         _ => Err(unknown("form of attribute")),
@@ -98,14 +146,23 @@ pub(super) fn read_lists(stream: &mut Reader, groups: &Groups) -> Result<Vec<Mod
     while let Some(code) = stream.next_record(&mut fields)? {
         let mut list = Modifiers::default();
         for number in &fields {
-            match *groups.get(number).filter(|_| code == attribute::LIST).ok_or_else(|| unknown("attribute group"))? {
+            match *groups
+                .get(number)
+                .filter(|_| code == attribute::LIST)
+                .ok_or_else(|| unknown("attribute group"))?
+            {
                 (FUNCTION_INDEX, set) => list.function = set,
                 (0, set) => list.result = set,
                 (position @ ..=PARAMETER_LIMIT, set) => {
-                    list.parameters.resize(list.parameters.len().max(position as usize), None);
+                    list.parameters
+                        .resize(list.parameters.len().max(position as usize), None);
                     list.parameters[position as usize - 1] = set;
                 }
-                _ => return Err(invalid(format!("attributes are on a parameter past the limit of {PARAMETER_LIMIT}"))),
+                _ => {
+                    return Err(invalid(format!(
+                        "attributes are on a parameter past the limit of {PARAMETER_LIMIT}"
+                    )));
+                }
             }
         }
         lists.push(list);

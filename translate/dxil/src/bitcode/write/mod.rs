@@ -22,34 +22,83 @@ pub(crate) fn write(ir: &mut Ir, module: Op) -> Result<Vec<u8>> {
         types::write_attributes(stream, &tables)?;
         stream.block(block::TYPES, |stream| types::write_types(stream, &tables));
         write_declarations(stream, &tables, module);
-        stream.block(block::CONSTANTS, |stream| constants::write_constants(stream, &tables))?;
-        stream.block(block::METADATA, |stream| constants::write_metadata(stream, &tables))?;
+        stream.block(block::CONSTANTS, |stream| {
+            constants::write_constants(stream, &tables)
+        })?;
+        stream.block(block::METADATA, |stream| {
+            constants::write_metadata(stream, &tables)
+        })?;
         stream.block(block::SYMBOLS, |stream| {
-            let named = (0..).zip(&tables.symbols.items).filter(|&(_, &name)| !export::is_number(ir.text(name)));
-            named.for_each(|(number, &name)| stream.text_record(symbol::VALUE, Some(number), &ir.bytes(name)));
+            let named = (0..)
+                .zip(&tables.symbols.items)
+                .filter(|&(_, &name)| !export::is_number(ir.text(name)));
+            named.for_each(|(number, &name)| {
+                stream.text_record(symbol::VALUE, Some(number), &ir.bytes(name))
+            });
         });
         let mut callees = export::Callees::default();
-        let mut definitions = export::functions(ir, module).filter(|function| ir.body(function.op).is_some());
-        definitions.try_for_each(|one| stream.block(block::FUNCTION, |stream| function::write(stream, &tables, &mut callees, &one)))
+        let mut definitions =
+            export::functions(ir, module).filter(|function| ir.body(function.op).is_some());
+        definitions.try_for_each(|one| {
+            stream.block(block::FUNCTION, |stream| {
+                function::write(stream, &tables, &mut callees, &one)
+            })
+        })
     });
-    outcome.map(|()| stream.finish()).map_err(|error| crate::placed(error, ir.place(module)))
+    outcome
+        .map(|()| stream.finish())
+        .map_err(|error| crate::placed(error, ir.place(module)))
 }
 
 fn write_declarations(stream: &mut Writer, tables: &Tables, module: Op) {
     let ir = tables.ir;
-    let (triple, layout) = ir.get::<Module>(module).map_or((None, None), |module| (module.triple, module.data_layout));
-    let sections = tables.sections.items.iter().map(|&section| (module::SECTION, Some(section)));
-    for (code, text) in [(module::TRIPLE, triple), (module::DATA_LAYOUT, layout)].into_iter().chain(sections) {
-        text.into_iter().for_each(|text| stream.text_record(code, None, &ir.bytes(text)));
+    let (triple, layout) = ir
+        .get::<Module>(module)
+        .map_or((None, None), |module| (module.triple, module.data_layout));
+    let sections = tables
+        .sections
+        .items
+        .iter()
+        .map(|&section| (module::SECTION, Some(section)));
+    for (code, text) in [(module::TRIPLE, triple), (module::DATA_LAYOUT, layout)]
+        .into_iter()
+        .chain(sections)
+    {
+        text.into_iter()
+            .for_each(|text| stream.text_record(code, None, &ir.bytes(text)));
     }
-    let section = |section: Option<Name>| section.and_then(|name| tables.sections.get(&name)).map_or(0, |number| number + 1);
+    let section = |section: Option<Name>| {
+        section
+            .and_then(|name| tables.sections.get(&name))
+            .map_or(0, |number| number + 1)
+    };
     for global in export::globals(ir, module) {
-        let pointer = global.ty.get::<PointerType>(ir).expect("the verifier has checked that it is a pointer");
-        let flags = u64::from(pointer.address_space()) << 2 | codes::GLOBAL_HAS_CONTENT_TYPE | u64::from(global.constant);
-        let initializer = global.initializer.map_or(0, |initializer| tables.constant(initializer) + 1);
-        let (linkage, alignment) = (codes::linkage_code(global.linkage), codes::alignment_code(global.alignment));
-        let fields = [tables.ty(pointer.pointee), flags, initializer, linkage, alignment, section(global.section)];
-        stream.record(module::GLOBAL, &[&fields[..], &[0, 0, global.unnamed_addr.into(), 0, 0, 0]].concat());
+        let pointer = global
+            .ty
+            .get::<PointerType>(ir)
+            .expect("the verifier has checked that it is a pointer");
+        let flags = u64::from(pointer.address_space()) << 2
+            | codes::GLOBAL_HAS_CONTENT_TYPE
+            | u64::from(global.constant);
+        let initializer = global
+            .initializer
+            .map_or(0, |initializer| tables.constant(initializer) + 1);
+        let (linkage, alignment) = (
+            codes::linkage_code(global.linkage),
+            codes::alignment_code(global.alignment),
+        );
+        let fields = [
+            tables.ty(pointer.pointee),
+            flags,
+            initializer,
+            linkage,
+            alignment,
+            section(global.section),
+        ];
+        stream.record(
+            module::GLOBAL,
+            &[&fields[..], &[0, 0, global.unnamed_addr.into(), 0, 0, 0]].concat(),
+        );
     }
     for function in export::functions(ir, module) {
         let fields = [
@@ -61,6 +110,13 @@ fn write_declarations(stream: &mut Writer, tables: &Tables, module: Op) {
             codes::alignment_code(function.alignment),
             section(function.section),
         ];
-        stream.record(module::FUNCTION, &[&fields[..], &[0, 0, function.unnamed_addr.into(), 0, 0, 0, 0, 0]].concat());
+        stream.record(
+            module::FUNCTION,
+            &[
+                &fields[..],
+                &[0, 0, function.unnamed_addr.into(), 0, 0, 0, 0, 0],
+            ]
+            .concat(),
+        );
     }
 }

@@ -17,9 +17,20 @@ pub(super) struct Implied {
 
 impl Implied {
     pub(super) fn new(ir: &mut Ir, module: Op) -> Self {
-        let used: rustc_hash::FxHashSet<_> = ir.walk(module).filter_map(|op| Opcode::of(ir, op)).collect();
-        let opcodes = used.into_iter().map(|opcode| (opcode, ir.integer(Type::I32, opcode.operation().number.into())));
-        Self { opcodes: opcodes.collect(), one: ir.integer(Type::I32, 1) }
+        let used: rustc_hash::FxHashSet<_> = ir
+            .walk(module)
+            .filter_map(|op| Opcode::of(ir, op))
+            .collect();
+        let opcodes = used.into_iter().map(|opcode| {
+            (
+                opcode,
+                ir.integer(Type::I32, opcode.operation().number.into()),
+            )
+        });
+        Self {
+            opcodes: opcodes.collect(),
+            one: ir.integer(Type::I32, 1),
+        }
     }
 }
 
@@ -57,11 +68,17 @@ impl<'a> Tables<'a> {
         };
         for global in export::globals(ir, module) {
             tables.add_symbol(global.sym_name, global.ty, global.section);
-            global.initializer.into_iter().for_each(|initializer| tables.add_constant(initializer));
+            global
+                .initializer
+                .into_iter()
+                .for_each(|initializer| tables.add_constant(initializer));
         }
         for function in export::functions(ir, module) {
             tables.add_symbol(function.sym_name, function.function_type, function.section);
-            function.modifiers.clone().map(|modifiers| tables.modifiers.add(modifiers));
+            function
+                .modifiers
+                .clone()
+                .map(|modifiers| tables.modifiers.add(modifiers));
             tables.add_kinds(function.op.into());
         }
         for item in [&tables.order.leaves.items[..], &tables.order.postorder].concat() {
@@ -69,7 +86,8 @@ impl<'a> Tables<'a> {
             tables.add_constant(item);
         }
         for function in export::functions(ir, module) {
-            export::all_instructions(ir, &function).for_each(|instruction| tables.add_instruction(instruction));
+            export::all_instructions(ir, &function)
+                .for_each(|instruction| tables.add_instruction(instruction));
         }
         tables
     }
@@ -84,21 +102,32 @@ impl<'a> Tables<'a> {
     fn add_type(&mut self, ty: Type) {
         if self.types.get(&ty).is_none() {
             let ir = self.ir;
-            if matches!(Shape::of(ir, ty), Shape::Function(function) if function.results.is_empty()) {
+            if matches!(Shape::of(ir, ty), Shape::Function(function) if function.results.is_empty())
+            {
                 self.types.add(Type::NONE);
             }
-            Element::from(ty).visit(ir, &mut |inner| inner.handle(ir).into_iter().for_each(|inner| self.add_type(inner)));
+            Element::from(ty).visit(ir, &mut |inner| {
+                inner
+                    .handle(ir)
+                    .into_iter()
+                    .for_each(|inner| self.add_type(inner))
+            });
             self.types.add(ty);
         }
     }
 
     fn add_constant(&mut self, attribute: Attribute) {
-        let Some((constant, ty)) = Constant::of(self.ir, attribute).filter(|_| self.constants.get(&attribute).is_none()) else {
+        let Some((constant, ty)) =
+            Constant::of(self.ir, attribute).filter(|_| self.constants.get(&attribute).is_none())
+        else {
             return;
         };
         self.add_type(ty);
         if self.data(attribute).is_none() {
-            constant.operands().iter().for_each(|&operand| self.add_constant(operand));
+            constant
+                .operands()
+                .iter()
+                .for_each(|&operand| self.add_constant(operand));
         }
         if !matches!(constant, Constant::Address(_)) {
             self.constants.add(attribute);
@@ -108,10 +137,18 @@ impl<'a> Tables<'a> {
     /// The bits of each member of an array or a vector, if one record can hold them.
     pub(super) fn data(&self, attribute: Attribute) -> Option<Vec<u64>> {
         let ir = self.ir;
-        let (Constant::Aggregate(members), ty) = Constant::of(ir, attribute)? else { return None };
+        let (Constant::Aggregate(members), ty) = Constant::of(ir, attribute)? else {
+            return None;
+        };
         let element = Shape::of(ir, Shape::of(ir, ty).member(None)?);
-        let is_plain = matches!(element, Shape::Integer(8 | 16 | 32 | 64) | Shape::Float(32 | 64));
-        members.iter().map(|member| member.bits(ir)?.first().copied().filter(|_| is_plain)).collect()
+        let is_plain = matches!(
+            element,
+            Shape::Integer(8 | 16 | 32 | 64) | Shape::Float(32 | 64)
+        );
+        members
+            .iter()
+            .map(|member| member.bits(ir)?.first().copied().filter(|_| is_plain))
+            .collect()
     }
 
     fn add_kinds(&mut self, holder: Holder) {
@@ -125,7 +162,9 @@ impl<'a> Tables<'a> {
     fn add_instruction(&mut self, instruction: Holder) {
         let ir = self.ir;
         self.add_kinds(instruction);
-        export::result_of(ir, instruction).into_iter().for_each(|result| self.add_type(ir.type_of(result)));
+        export::result_of(ir, instruction)
+            .into_iter()
+            .for_each(|result| self.add_type(ir.type_of(result)));
         for input in export::inputs_of(ir, instruction) {
             if let Source::Constant(constant) = Source::of(ir, input) {
                 self.add_constant(constant);
@@ -137,13 +176,21 @@ impl<'a> Tables<'a> {
         } else if ir.is::<Alloca>(op) {
             self.add_constant(self.implied.one);
         } else if let Some(switch) = ir.get::<Switch>(op) {
-            switch.values.iter().for_each(|&value| self.add_constant(value));
+            switch
+                .values
+                .iter()
+                .for_each(|&value| self.add_constant(value));
         }
-        CALL_OPTIONS.get(ir, op).and_then(|options| options.modifiers).map(|modifiers| self.modifiers.add(modifiers));
+        CALL_OPTIONS
+            .get(ir, op)
+            .and_then(|options| options.modifiers)
+            .map(|modifiers| self.modifiers.add(modifiers));
     }
 
     pub(super) fn ty(&self, ty: Type) -> u64 {
-        self.types.get(&ty).expect("every type that is written was numbered")
+        self.types
+            .get(&ty)
+            .expect("every type that is written was numbered")
     }
 
     pub(super) fn type_of(&self, constant: Attribute) -> u64 {
@@ -156,13 +203,21 @@ impl<'a> Tables<'a> {
     }
 
     pub(super) fn symbol(&self, name: Name) -> u64 {
-        self.symbols.get(&name).expect("the verifier has found every symbol")
+        self.symbols
+            .get(&name)
+            .expect("the verifier has found every symbol")
     }
 
     pub(super) fn constant(&self, constant: Attribute) -> u64 {
-        match (self.constants.get(&constant), Constant::of(self.ir, constant)) {
+        match (
+            self.constants.get(&constant),
+            Constant::of(self.ir, constant),
+        ) {
             (None, Some((Constant::Address(name), _))) => self.symbol(name),
-            (number, _) => self.symbols.items.len() as u64 + number.expect("every constant that is written was numbered"),
+            (number, _) => {
+                self.symbols.items.len() as u64
+                    + number.expect("every constant that is written was numbered")
+            }
         }
     }
 
@@ -172,7 +227,9 @@ impl<'a> Tables<'a> {
     }
 
     pub(super) fn optional_modifiers(&self, modifiers: Option<&Modifiers>) -> u64 {
-        modifiers.and_then(|modifiers| self.modifiers.get(modifiers)).map_or(0, |number| number + 1)
+        modifiers
+            .and_then(|modifiers| self.modifiers.get(modifiers))
+            .map_or(0, |number| number + 1)
     }
 
     pub(super) fn kind(&self, kind: Name) -> u64 {

@@ -1,0 +1,116 @@
+//! LLVM's own instructions: which are allowed, and on what.
+
+use shale_dxil::*;
+use shale_ir::{Ir, Op, Type, Value};
+
+use super::pointers;
+use crate::Rule::*;
+use crate::{Context, operations, types};
+
+fn is_allowed(cx: &Context, op: Op, instruction: &Instruction) -> bool {
+    let is_library = cx.program.is_library();
+    match instruction {
+        Instruction::Fence(_)
+        | Instruction::Operator(Operator::Cast(CastKind::PtrToInt | CastKind::IntToPtr)) => false,
+        Instruction::Operator(
+            Operator::ExtractElement | Operator::InsertElement | Operator::ShuffleVector,
+        ) => is_library || cx.has_model(9),
+        Instruction::InsertValue(_) => is_library,
+        Instruction::Unreachable => {
+            let before = cx
+                .ir
+                .previous_op(op)
+                .and_then(|before| Opcode::of(cx.ir, before));
+            is_library && before.is_some_and(|opcode| opcode.operation().effect == Effect::NoReturn)
+        }
+        Instruction::IndirectCall => false,
+        _ => true,
+    }
+}
+
+/// The position of the one operand that may be `undef`.
+fn may_be_undefined(instruction: &Instruction) -> Option<usize> {
+    match instruction {
+        Instruction::Operator(Operator::InsertElement) | Instruction::InsertValue(_) => Some(0),
+        Instruction::Operator(Operator::ShuffleVector) | Instruction::Store(_) => Some(1),
+        _ => None,
+    }
+}
+
+fn is_byte(ir: &Ir, ty: Type) -> bool {
+    matches!(Shape::of(ir, ty), Shape::Integer(8))
+}
+
+/// Checks the type of a result that is no call's.
+fn check_result(cx: &mut Context, result: Value) {
+    let (ir, ty) = (cx.ir, cx.ir.type_of(result));
+    if !matches!(ty, Type::F32 | Type::I32 | Type::I1) && !pointers::is_lifetime_marker(cx, result)
+    {
+        cx.require(
+            !is_byte(ir, Shape::innermost(ir, pointee(ir, ty).unwrap_or(ty))),
+            TypesI8,
+        );
+        if let Shape::Integer(_) = Shape::of(ir, ty) {
+            types::check(cx, ty);
+        }
+        pointers::check_origin(cx, result);
+    }
+}
+
+pub(super) fn check_phi(cx: &mut Context, phi: Value) {
+    check_result(cx, phi);
+}
+
+pub(super) fn check(cx: &mut Context, op: Op, instruction: &Instruction) {
+    let (ir, operands) = (cx.ir, cx.ir.operands(op));
+    if !cx.require(is_allowed(cx, op, instruction), InstrAllowed) {
+        return;
+    }
+    if ir.attribute(op, "dx.precise").is_some() && cx.has_minimum_precision() {
+        let is_narrow = |&value: &Value| ir.type_of(value).bit_width(ir) == Some(16);
+        cx.require(
+            !operands.iter().chain(ir.results(op)).any(is_narrow),
+            InstrMinPrecisionNotPrecise,
+        );
+    }
+    match *instruction {
+        Instruction::Operation(_) => return,
+        Instruction::Call(name) if cx.program.definition(name).is_none() => {
+            return operations::check_stray_call(cx, op, name);
+        }
+        _ => {}
+    }
+    let excused = may_be_undefined(instruction).map(|position| operands[position]);
+    let is_undefined =
+        |&operand: &Value| constants::is_undef(ir, operand) && Some(operand) != excused;
+    cx.require(
+        !operands.iter().any(is_undefined),
+        InstrNoReadingUninitialized,
+    );
+    cx.require(
+        !operands
+            .iter()
+            .any(|&operand| is_byte(ir, ir.type_of(operand))),
+        TypesI8,
+    );
+    ir.result(op)
+        .into_iter()
+        .for_each(|result| check_result(cx, result));
+
+    let divides_by_zero = || ir.constant_integer(operands[1]) == Some(0);
+    match instruction {
+        Instruction::Operator(Operator::Binary(BinaryKind::SDiv, _)) => {
+            _ = cx.require(!divides_by_zero(), InstrNoIDivByZero)
+        }
+        Instruction::Operator(Operator::Binary(BinaryKind::UDiv, _)) => {
+            _ = cx.require(!divides_by_zero(), InstrNoUDivByZero)
+        }
+        Instruction::ExtractValue(_) => {
+            let is_own = Slot::of_struct(ir, ir.type_of(operands[0])).is_some()
+                || ir.defining_op::<CmpXchg>(operands[0]).is_some();
+            cx.require(is_own, InstrExtractValue);
+        }
+        _ => pointers::check(cx, op, instruction),
+    }
+    pointers::check_resource_use(cx, instruction, operands);
+}

@@ -1,0 +1,128 @@
+//! The target, the versions, the shader flags, and the metadata that DXIL knows.
+
+use shale_dxil::metadata::attachments;
+use shale_dxil::model::ShaderModel;
+use shale_dxil::usage::Flags;
+use shale_dxil::{Module, Switch, constants};
+use shale_ir::{Attribute, Holder, Traits};
+
+use crate::Context;
+use crate::Rule::*;
+
+/// The last minor version of DXIL and of the validator that a module may ask for.
+const LATEST_VERSION: u32 = 10;
+
+const KNOWN_LISTS: &str = "dx.version dx.valver dx.shaderModel dx.entryPoints dx.resources dx.typeAnnotations \
+    dx.controlflow.hints dx.viewIdState dx.dxrPayloadAnnotations dx.counters dx.rootSignature dx.subobjects \
+    dx.intermediateOptions dx.source.contents dx.source.defines dx.source.mainFileName dx.source.args \
+    dx.binding.table llvm.ident llvm.module.flags llvm.dbg.cu llvm.dbg.contents llvm.dbg.defines \
+    llvm.dbg.mainFileName llvm.dbg.args";
+
+pub(crate) fn check(cx: &mut Context) {
+    let (ir, program) = (cx.ir, cx.program);
+    let triple = ir
+        .get::<Module>(program.module)
+        .and_then(|module| module.triple);
+    cx.require(
+        triple.is_some_and(|triple| ir.text(triple) == "dxil-ms-dx"),
+        MetaTarget,
+    );
+    for list in program.metadata.all_named() {
+        cx.require_of(
+            KNOWN_LISTS
+                .split(' ')
+                .any(|known| known == ir.text(list.name)),
+            MetaKnown,
+            cx.quoted(list.name),
+        );
+    }
+    let mut is_supported = |what, (major, minor)| {
+        cx.require_of(
+            major == 1 && minor <= LATEST_VERSION,
+            MetaVersionSupported,
+            format_args!("{what} {major}.{minor}"),
+        )
+    };
+    is_supported("validator", program.validator_version);
+    if is_supported("DXIL", program.dxil_version) && program.model.minor != ShaderModel::OFFLINE {
+        let detail = format_args!("{} needs DXIL 1.{}", program.model, program.model.minor);
+        cx.require_of(
+            program.dxil_version.1 == program.model.minor,
+            SmDxilVersion,
+            detail,
+        );
+    }
+    check_flags(cx);
+}
+
+fn check_flags(cx: &mut Context) {
+    let (declared, actual) = (cx.program.flags, cx.usage.flags(cx.program));
+    // Older compilers set this flag for subobjects too, which are no longer in the module.
+    let unknowable = if cx.program.validator_is_at_least(8) {
+        0
+    } else {
+        declared & Flags::RAYTRACING_1_1
+    };
+    cx.require_of(
+        declared == actual | unknowable,
+        MetaFlagsUsage,
+        format_args!("declared {declared}, in use {actual}"),
+    );
+}
+
+/// Checks what is attached to an instruction or a phi.
+pub(crate) fn check_attachments(cx: &mut Context, instruction: Holder) {
+    for (kind, node) in attachments(cx.ir, instruction) {
+        let operands = cx.program.metadata.tuple(node).unwrap_or_default();
+        match cx.ir.text(kind) {
+            "dbg" | "dx.dbg.varlayout" | "noalias" | "alias.scope" | "llvm.loop" => {}
+            "tbaa" => _ = cx.require(matches!(operands.len(), 1..=4), MetaWellFormed),
+            "dx.precise" | "dx.nonuniform" => check_marker(cx, operands),
+            "dx.controlflow.hints" => check_hints(cx, instruction, operands),
+            _ => cx.report(MetaUsed, cx.quoted(kind)),
+        }
+    }
+}
+
+/// A marker is the one integer 1.
+fn check_marker(cx: &mut Context, operands: &[Attribute]) {
+    match operands {
+        &[only] if let Some(value) = constants::integer(cx.ir, only) => {
+            cx.require_of(value == 1, MetaValueRange, "it must be 1")
+        }
+        _ => cx.require_of(false, MetaWellFormed, "expected one integer"),
+    };
+}
+
+/// The hints follow a reference to the node itself and its name.
+fn check_hints(cx: &mut Context, instruction: Holder, operands: &[Attribute]) {
+    const BRANCH: u64 = 1;
+    const FLATTEN: u64 = 2;
+    const FORCE_CASE: u64 = 5;
+    let ir = cx.ir;
+    let (Holder::Op(op), true) = (
+        instruction,
+        matches!(instruction, Holder::Op(op) if ir.has(op, Traits::TERMINATOR)),
+    ) else {
+        return cx.report(MetaControlFlowHintNotOnControlFlow, "");
+    };
+    let hints: Vec<_> = operands
+        .iter()
+        .skip(2)
+        .map(|&hint| constants::integer(ir, hint).unwrap_or(0))
+        .collect();
+    cx.require(
+        hints
+            .iter()
+            .all(|hint| [BRANCH, FLATTEN, FORCE_CASE].contains(hint)),
+        MetaInvalidControlFlowHint,
+    );
+    cx.require(
+        !(hints.contains(&BRANCH) && hints.contains(&FLATTEN)),
+        MetaBranchFlatten,
+    );
+    cx.require(
+        !hints.contains(&FORCE_CASE) || ir.is::<Switch>(op),
+        MetaForceCaseOnSwitch,
+    );
+}

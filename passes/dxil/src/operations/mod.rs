@@ -1,0 +1,243 @@
+//! Calls of DXIL's operations: what holds for all of them, and then the checks of each group.
+
+mod barriers;
+mod buffers;
+mod handles;
+mod signatures;
+mod textures;
+
+use shale_dxil::*;
+use shale_ir::builtin::FloatAttr;
+use shale_ir::{Name, Op, Type};
+pub(crate) use signatures::Observed;
+
+use crate::Context;
+use crate::Rule::{self, *};
+
+/// The opcodes of the shader models that are still in preview.
+const EXPERIMENTAL: std::ops::RangeInclusive<u64> = 0x8000_0000..=0x8000_0022;
+
+/// The greatest value of each constant operand that names one of a few things.
+const GREATEST: &[(Opcode, Param, u64)] = &[
+    (Opcode::WaveActiveOp, Param::Op, 3),
+    (Opcode::WaveActiveOp, Param::Sop, 1),
+    (Opcode::WaveActiveBit, Param::Op, 2),
+    (Opcode::WavePrefixOp, Param::Op, 3),
+    (Opcode::WavePrefixOp, Param::Sop, 1),
+    (Opcode::QuadOp, Param::Op, 2),
+    (Opcode::QuadVote, Param::Op, 1),
+    (Opcode::WaveMultiPrefixOp, Param::Op, 4),
+    (Opcode::WaveMultiPrefixOp, Param::Sop, 1),
+    (Opcode::QuadReadLaneAt, Param::QuadLane, 3),
+];
+
+/// Checks a call of a declaration. If that is named as an operation is, the call is not one only
+/// because something is wrong with it.
+pub(crate) fn check_stray_call(cx: &mut Context, op: Op, callee: Name) {
+    let ir = cx.ir;
+    let Some(rest) = ir.text(callee).strip_prefix(OPERATION_PREFIX) else {
+        return;
+    };
+    let Some(number) = ir
+        .operands(op)
+        .first()
+        .and_then(|&opcode| ir.constant_integer(opcode))
+    else {
+        return cx.report(InstrOpConst, "the opcode");
+    };
+    let Some(opcode) = Opcode::from_number(number) else {
+        return cx.report(
+            if EXPERIMENTAL.contains(&number) {
+                InstrExpDXILOpCodeRequiresExpSM
+            } else {
+                InstrIllegalDXILOpCode
+            },
+            number,
+        );
+    };
+    let detail = format_args!("{} for {}", cx.quoted(callee), opcode.name());
+    cx.require_of(
+        rest.split('.').next() == Some(opcode.operation().class),
+        InstrIllegalDXILOpFunction,
+        detail,
+    );
+    let result = ir
+        .result(op)
+        .map_or(Type::NONE, |result| ir.type_of(result));
+    let overload = opcode.overload(ir, &ir.operands(op)[1..], result);
+    cx.report(
+        if overload.is_some_and(|ty| !opcode.has_overload(ir, ty)) {
+            InstrOload
+        } else {
+            InstrCallOload
+        },
+        detail,
+    );
+}
+
+/// The stage whose code the current function is.
+fn stage(cx: &Context) -> ShaderKind {
+    cx.entry().map_or(cx.program.model.kind, |entry| entry.kind)
+}
+
+pub(crate) fn check(cx: &mut Context, call: Invocation, observed: &mut Observed) {
+    let (ir, operation, overload) = (cx.ir, call.opcode.operation(), call.overload());
+    if !cx.require(call.opcode.has_overload(ir, overload), InstrOload) {
+        return;
+    }
+    let exists = cx.has_model(operation.model.into()) && operation.stages.contains(stage(cx));
+    if !cx.require_of(
+        exists,
+        SmOpcode,
+        format_args!(
+            "{} in a {:?} shader of {}",
+            call.opcode.name(),
+            stage(cx),
+            cx.program.model
+        ),
+    ) {
+        return;
+    }
+    if !cx.has_model(9) {
+        cx.require(overload.vector_length(ir).is_none(), InstrOload);
+    }
+    check_constants(cx, call);
+    check_result_users(cx, call);
+    handles::check(cx, call);
+    signatures::check(cx, call, observed);
+    match call.opcode {
+        Opcode::Asin => require_finite(cx, call, InstrNoIndefiniteAsin),
+        Opcode::Acos => require_finite(cx, call, InstrNoIndefiniteAcos),
+        Opcode::Log => require_finite(cx, call, InstrNoIndefiniteLog),
+        Opcode::DerivCoarseX | Opcode::DerivCoarseY | Opcode::DerivFineX | Opcode::DerivFineY => {
+            require_finite(cx, call, InstrNoIndefiniteDsxy);
+        }
+        Opcode::IsNaN | Opcode::IsInf | Opcode::IsFinite | Opcode::IsNormal => {
+            cx.require(
+                overload.bit_width(ir) != Some(16) || cx.has_model(9),
+                SmIsSpecialFloat,
+            );
+        }
+        _ if operation.is_barrier() => barriers::check(cx, call),
+        _ => check_rays(cx, call),
+    }
+}
+
+fn check_constants(cx: &mut Context, call: Invocation) {
+    let names = call.opcode.operation().spellings;
+    for (position, (formal, value)) in call
+        .operands()
+        .enumerate()
+        .filter(|(_, (formal, _))| formal.constant)
+    {
+        let name =
+            std::fmt::from_fn(|f| f.write_str(names.split(',').nth(position).unwrap_or_default()));
+        let rule = match (call.opcode, formal.name) {
+            (Opcode::AllocateRayQuery, _) => DeclAllocateRayQueryFlagsAreConst,
+            (Opcode::AllocateRayQuery2, _) => DeclAllocateRayQuery2FlagsAreConst,
+            (_, Param::MemoryTypeFlags | Param::SemanticFlags) => {
+                InstrBarrierNonConstantFlagArgument
+            }
+            (_, Param::Alignment) => InstrConstAlignForRawBuf,
+            _ => InstrOpConst,
+        };
+        let is_constant = cx.ir.constant(value).is_some() && !constants::is_undef(cx.ir, value);
+        cx.require_of(is_constant, rule, name);
+    }
+    for &(_, name, greatest) in GREATEST.iter().filter(|row| row.0 == call.opcode) {
+        cx.at_most(call.integer(name).unwrap_or(0), greatest, InstrOperandRange);
+    }
+}
+
+/// The structs that hold several results may only be taken apart.
+fn check_result_users(cx: &mut Context, call: Invocation) {
+    let ir = cx.ir;
+    if matches!(
+        call.opcode.operation().result,
+        Slot::ResRet | Slot::Dimensions
+    ) {
+        let is_allowed = |user| ir.is::<ExtractValue>(user) || ir.is::<AsMetadata>(user);
+        cx.require(
+            ir.users(ir.results(call.op)[0]).all(is_allowed),
+            InstrDxilStructUser,
+        );
+    }
+}
+
+fn require_finite(cx: &mut Context, call: Invocation, rule: Rule) {
+    let value = call
+        .get(Param::Value)
+        .and_then(|value| cx.ir.constant(value)?.get::<FloatAttr>(cx.ir));
+    cx.require(
+        !value.is_some_and(|value| value.value(cx.ir).is_infinite()),
+        rule,
+    );
+}
+
+fn check_rays(cx: &mut Context, call: Invocation) {
+    const FORCE_OMM_2_STATE: u64 = 0x400;
+    const ALLOW_OPACITY_MICROMAPS: u64 = 1;
+    if call.opcode < Opcode::AllocateRayQuery {
+        return;
+    }
+    if call.get(Param::HitObject).is_some() {
+        cx.require(call.is_given(Param::HitObject), InstrUndefHitObject);
+    }
+    match call.opcode {
+        Opcode::AllocateRayQuery2
+            if let (Some(ray), Some(query)) = (
+                call.integer(Param::ConstRayFlags),
+                call.integer(Param::ConstRayQueryFlags),
+            ) =>
+        {
+            let is_allowed = ray & FORCE_OMM_2_STATE == 0 || query & ALLOW_OPACITY_MICROMAPS != 0;
+            cx.require(
+                is_allowed,
+                DeclAllowOpacityMicromapsExpectedGivenForceOMM2State,
+            );
+        }
+        Opcode::MaybeReorderThread => {
+            let bits = Param::NumCoherenceHintBitsFromLSB;
+            let has_hint = call.is_given(Param::CoherenceHint) || call.integer(bits) == Some(0);
+            cx.require(
+                call.is_given(bits) && has_hint,
+                InstrMayReorderThreadUndefCoherenceHintParam,
+            );
+        }
+        Opcode::HitObjectLoadLocalRootTableConstant => {
+            _ = cx.require(
+                call.integer(Param::Offset).unwrap_or(0).is_multiple_of(4),
+                InstrParamMultiple,
+            )
+        }
+        _ => {}
+    }
+    if (Opcode::HitObjectTraceRay..=Opcode::HitObjectAttributes).contains(&call.opcode)
+        && call.opcode != Opcode::MaybeReorderThread
+    {
+        let mut others = call
+            .operands()
+            .filter(|(formal, _)| formal.slot != Slot::HitObject && formal.slot != Slot::Handle);
+        cx.require(
+            !others.any(|(_, value)| constants::is_undef(cx.ir, value)),
+            InstrNoReadingUninitialized,
+        );
+        let greatest_column = if call.get(Param::Col).is_some() {
+            3u64
+        } else {
+            2
+        };
+        cx.at_most(
+            call.integer(Param::Row).unwrap_or(0),
+            2u64,
+            InstrOperandRange,
+        );
+        cx.at_most(
+            call.integer(Param::Col)
+                .or(call.integer(Param::Component))
+                .unwrap_or(0),
+            greatest_column,
+            InstrOperandRange,
+        );
+    }
+}
