@@ -178,10 +178,13 @@ impl Opcode {
         let slots = operation.formals.iter().map(|formal| formal.slot);
         let operands_with_slots = slots.zip(operands.iter().map(|&operand| ir.type_of(operand)));
         let mut all = operands_with_slots.chain([(operation.result, result)]);
-        let overload = all
-            .clone()
-            .find_map(|(slot, ty)| slot.overload_in(ir, ty))
-            .unwrap_or(Type::NONE);
+        let overload = all.clone().find_map(|(slot, ty)| slot.overload_in(ir, ty));
+        // A vote takes plain truth values, and is still named for its overload.
+        let overload = overload.unwrap_or(if operation.result == Slot::I1Shaped {
+            result
+        } else {
+            Type::NONE
+        });
         let fits = operands.len() == operation.formals.len()
             && all.all(|(slot, ty)| slot.accepts(ir, ty, overload));
         fits.then_some(overload)

@@ -125,7 +125,7 @@ fn holds_resource(cx: &Context, ty: Type) -> bool {
     const RESOURCES: &str = "Buffer StructuredBuffer AppendStructuredBuffer ConsumeStructuredBuffer ByteAddressBuffer \
         ConstantBuffer TextureBuffer Texture1D Texture1DArray Texture2D Texture2DArray Texture2DMS Texture2DMSArray \
         Texture3D TextureCube TextureCubeArray FeedbackTexture2D FeedbackTexture2DArray SamplerState \
-        SamplerComparisonState RaytracingAccelerationStructure";
+        SamplerComparisonState RaytracingAccelerationStructure PointStream LineStream TriangleStream";
     match Shape::of(cx.ir, Shape::innermost(cx.ir, ty)) {
         Shape::Pointer(pointer) => holds_resource(cx, pointer.pointee),
         Shape::Struct(body) => {
@@ -171,13 +171,23 @@ fn check_parameters(cx: &mut Context, ty: &FunctionType) {
             DeclFnFlattenParam,
         );
     }
-    let Some(entry) = cx.entry().filter(|entry| entry.kind != ShaderKind::Library) else {
+    let Some(entry) = cx
+        .entry()
+        .filter(|entry| cx.program.is_library() && entry.kind != ShaderKind::Library)
+    else {
         return;
     };
     let expected = stage_parameters(entry.kind);
     cx.require(ty.results.is_empty(), DeclShaderReturnVoid);
     cx.require(ty.inputs.len() >= expected.len(), DeclShaderMissingArg);
-    cx.require(ty.inputs.len() <= expected.len(), DeclExtraArgs);
+    cx.require(
+        ty.inputs.len() <= expected.len(),
+        if entry.kind.is_ray() {
+            DeclExtraArgs
+        } else {
+            FlowFunctionCall
+        },
+    );
     for ((&input, &rule), declared) in ty
         .inputs
         .iter()

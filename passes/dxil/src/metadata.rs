@@ -4,6 +4,7 @@ use shale_dxil::metadata::attachments;
 use shale_dxil::model::ShaderModel;
 use shale_dxil::usage::Flags;
 use shale_dxil::{Module, Switch, constants};
+use shale_ir::builtin::StringAttr;
 use shale_ir::{Attribute, Holder, Traits};
 
 use crate::Context;
@@ -75,13 +76,38 @@ pub(crate) fn check_attachments(cx: &mut Context, instruction: Holder) {
     for (kind, node) in attachments(cx.ir, instruction) {
         let operands = cx.program.metadata.tuple(node).unwrap_or_default();
         match cx.ir.text(kind) {
-            "dbg" | "dx.dbg.varlayout" | "noalias" | "alias.scope" | "llvm.loop" => {}
+            "dbg" | "dx.dbg.varlayout" | "noalias" | "alias.scope" | "range" => {}
+            "llvm.loop" => check_loop(cx, node, operands),
             "tbaa" => _ = cx.require(matches!(operands.len(), 1..=4), MetaWellFormed),
             "dx.precise" | "dx.nonuniform" => check_marker(cx, operands),
             "dx.controlflow.hints" => check_hints(cx, instruction, operands),
             _ => cx.report(MetaUsed, cx.quoted(kind)),
         }
     }
+}
+
+/// A loop's node refers to itself, and to nodes that say how to unroll the loop.
+fn check_loop(cx: &mut Context, node: Attribute, operands: &[Attribute]) {
+    let (ir, table) = (cx.ir, &cx.program.metadata);
+    let is_hint = |operands: &[Attribute]| {
+        let name = operands
+            .first()
+            .and_then(|name| name.get::<StringAttr>(ir))
+            .map(|name| ir.text(name.0));
+        match (name, operands) {
+            (Some("llvm.loop.unroll.disable" | "llvm.loop.unroll.full"), [_]) => true,
+            (Some("llvm.loop.unroll.count"), &[_, count]) => {
+                constants::integer(ir, count).is_some()
+            }
+            _ => false,
+        }
+    };
+    let mut hints = operands.iter().filter(|&&operand| operand != node);
+    cx.require_of(
+        is_hint(operands) || hints.all(|&hint| table.tuple(hint).is_some_and(is_hint)),
+        MetaWellFormed,
+        "a loop's hint is unknown",
+    );
 }
 
 /// A marker is the one integer 1.

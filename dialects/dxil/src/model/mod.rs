@@ -179,9 +179,8 @@ impl<'a> Program<'a> {
             .ok_or_else(|| Malformed::Metadata("dx.entryPoints is missing".into()))?;
         let (flags, resources) = (first.flags, Resource::read_all(*resources)?);
         // A library's first record is only there to hold its flags and resources.
-        let entries = records
-            .into_iter()
-            .skip(usize::from(model.kind == ShaderKind::Library));
+        let is_header = model.kind == ShaderKind::Library && first.function.is_none();
+        let entries = records.into_iter().skip(usize::from(is_header));
         let entries = entries.map(|(entry, _)| entry).collect();
         let mut annotations = FxHashMap::default();
         list("dx.typeAnnotations")

@@ -1,6 +1,8 @@
 //! The values that enter and leave a stage, and where they are packed.
 
-use shale_ir::{Name, SmallVec};
+use std::borrow::Cow;
+
+use shale_ir::{Ir, Name, SmallVec};
 
 use super::fields::{Field, Parsed};
 use crate::{
@@ -49,6 +51,15 @@ pub struct SignatureElement {
 }
 
 impl SignatureElement {
+    /// Its semantic. That of a system value follows from its kind, whatever its name says.
+    pub fn semantic<'a>(&self, ir: &'a Ir) -> Cow<'a, [u8]> {
+        match self.kind {
+            SemanticKind::Arbitrary | SemanticKind::Invalid => ir.bytes(self.name),
+            SemanticKind::ViewPortArrayIndex => b"SV_ViewportArrayIndex".into(),
+            kind => format!("SV_{kind:?}").into_bytes().into(),
+        }
+    }
+
     /// Whether it has a place in the signature.
     pub fn is_allocated(&self) -> bool {
         self.start_row != -1 && self.start_column != -1

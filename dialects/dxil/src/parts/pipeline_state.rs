@@ -7,7 +7,7 @@ use crate::usage::{Flags, Usage};
 use crate::{ResourceClass, ResourceKind, SemanticKind, ShaderKind};
 
 /// The size of the runtime info in each version of the part, and where its later fields are.
-const INFO_SIZES: [usize; 4] = [24, 36, 48, 52];
+const INFO_SIZES: [usize; 5] = [24, 36, 48, 52, 56];
 const ELEMENT_COUNTS: std::ops::Range<usize> = 28..31;
 const ENTRY_NAME: usize = 48;
 
@@ -19,6 +19,7 @@ pub struct PipelineState {
     /// The runtime info, up to the name of the entry point.
     info: Vec<u8>,
     entry_name: Option<Vec<u8>>,
+    group_shared_size: Option<u32>,
     resources: Vec<Vec<u32>>,
     elements: Vec<Element>,
     /// The bit masks of the outputs that depend on the view and on each input.
@@ -273,7 +274,7 @@ impl PipelineState {
     /// What the part must say of `program`, unless that is a library.
     pub fn new(program: &Program, usage: &Usage) -> Option<Self> {
         let shader = program.shader()?;
-        let version = [1, 6, 8]
+        let version = [1, 6, 8, 10]
             .into_iter()
             .filter(|&minor| program.validator_is_at_least(minor))
             .count();
@@ -298,6 +299,8 @@ impl PipelineState {
                 .collect();
             state.dependencies = Dependencies::of(program, shader);
             state.entry_name = (version > 2).then(|| program.ir.bytes(shader.name).into());
+            state.group_shared_size =
+                (version > 3).then(|| usage.group_shared_size(program, shader) as u32);
         }
         Some(state)
     }
@@ -327,15 +330,16 @@ impl PipelineState {
             ]);
         }
         let entry_name = self.entry_name.as_deref().map(add_string);
+        let late_info = Vec::from_iter(entry_name.into_iter().chain(self.group_shared_size));
         pad(&mut strings);
 
         let mut bytes = Vec::new();
         put(
             &mut bytes,
-            &[self.info.len() as u32 + 4 * u32::from(entry_name.is_some())],
+            &[(self.info.len() + 4 * late_info.len()) as u32],
         );
         bytes.extend(&self.info);
-        put(&mut bytes, entry_name.as_slice());
+        put(&mut bytes, &late_info);
         put(&mut bytes, &[self.resources.len() as u32]);
         put(
             &mut bytes,
@@ -372,8 +376,14 @@ impl PipelineState {
 
     /// Whether the parts have the same fields and tables, whatever those hold.
     pub fn has_layout_of(&self, other: &Self) -> bool {
-        (self.info.len(), self.entry_name.is_some())
-            == (other.info.len(), other.entry_name.is_some())
+        let version = |state: &Self| {
+            (
+                state.info.len(),
+                state.entry_name.is_some(),
+                state.group_shared_size.is_some(),
+            )
+        };
+        version(self) == version(other)
             && (self.info != other.info || self.dependencies.len() == other.dependencies.len())
     }
 
@@ -382,7 +392,7 @@ impl PipelineState {
         let size = rest
             .word()
             .filter(|&size| INFO_SIZES.contains(&(size as usize)))?;
-        let (info, entry_name) = rest
+        let (info, late_info) = rest
             .bytes(size.into())?
             .split_at(ENTRY_NAME.min(size as usize));
         let count = rest.word()?;
@@ -426,9 +436,11 @@ impl PipelineState {
                 shape,
             });
         }
-        if let Some(offset) = Words(entry_name).word() {
+        let mut late_info = Words(late_info);
+        if let Some(offset) = late_info.word() {
             state.entry_name = Some(string(offset)?);
         }
+        state.group_shared_size = late_info.word();
         state.dependencies = rest.list((rest.0.len() / 4) as u32)?;
         let all_used =
             unused_strings.iter().all(|&byte| byte == 0) && !used_indices.contains(&false);

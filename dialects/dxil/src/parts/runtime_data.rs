@@ -74,15 +74,11 @@ impl Writer<'_> {
         let [offset, component, count] = port.dispatch_grid;
         let attributes = [
             (1, is_output.then(|| self.node_id(port.target))),
-            (6, non_zero(port.array_size).filter(|_| is_output)),
+            (6, is_output.then_some(port.array_size)),
             (3, port.shared_with.filter(|_| is_output)),
             (
                 2,
-                if is_output {
-                    port.shared_with.is_none().then_some(port.max_records)
-                } else {
-                    non_zero(port.max_records)
-                },
+                non_zero(port.max_records).filter(|_| port.shared_with.is_none()),
             ),
             (7, port.allows_sparse.then_some(1)),
             (4, has_record.then_some(port.record_size)),

@@ -115,7 +115,7 @@ pub(super) fn write(program: &Program, shader: &Entry, which: usize) -> Option<V
         }
         let name = *offsets.entry(element.name).or_insert_with(|| {
             let offset = names_start + names.len();
-            names.extend(program.ir.bytes(element.name).iter().chain(&[0]));
+            names.extend(element.semantic(program.ir).iter().chain(&[0]));
             offset
         });
         for (row, &index) in element.indices.iter().enumerate() {

@@ -224,11 +224,11 @@ impl Program<'_> {
             )
     }
 
-    /// The flags for holding a value of `ty`.
+    /// The flags for holding a value of `ty`. DXC counts only scalars.
     pub(super) fn type_flags(&self, ty: Type) -> u64 {
         match ty {
             Type::F32 | Type::I32 | Type::I1 => 0,
-            _ => match Shape::of(self.ir, ty.scalar(self.ir)) {
+            _ => match Shape::of(self.ir, ty) {
                 Shape::Float(64) => Flags::DOUBLES,
                 Shape::Integer(64) => Flags::INT64,
                 Shape::Float(16) | Shape::Integer(16) => Flags::LOW_PRECISION,
@@ -240,6 +240,12 @@ impl Program<'_> {
     /// What the instruction `op` needs.
     pub fn needs_of(&self, op: Op) -> Needs {
         let ir = self.ir;
+        if ir
+            .callee(op)
+            .is_some_and(|name| ir.text(name).starts_with("llvm."))
+        {
+            return Needs::NOTHING;
+        }
         let values = ir.operands(op).iter().chain(ir.results(op));
         let flags = values.fold(0, |flags, &value| {
             flags | self.type_flags(ir.type_of(value))

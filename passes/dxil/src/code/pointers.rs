@@ -134,10 +134,7 @@ fn check_bitcast(cx: &mut Context, from: Type, to: Type) {
         !(is_narrow && cx.has_minimum_precision()),
         InstrMinPrecisonBitCast,
     ) {
-        cx.require(
-            bits[0] == bits[1] || cx.program.is_library(),
-            InstrPtrBitCast,
-        );
+        cx.require(bits[0] == bits[1], InstrPtrBitCast);
     }
 }
 

@@ -14,7 +14,13 @@ pub(super) fn check_written(cx: &mut Context, call: Invocation, is_typed: bool) 
     let Some(mask) = call.integer(Param::Mask) else {
         let has_mask = call.get(Param::Mask).is_some();
         cx.require_of(
-            !has_mask || call.opcode == Opcode::RawBufferStore,
+            !has_mask
+                || call
+                    .opcode
+                    .operation()
+                    .formals
+                    .iter()
+                    .any(|formal| formal.constant),
             InstrOpConst,
             "mask",
         );

@@ -2,14 +2,14 @@
 
 use shale_dxil::model::ResourceProperties;
 use shale_dxil::*;
-use shale_ir::Value;
+use shale_ir::{SmallVec, Value};
 
 use super::{buffers, textures};
 use crate::Context;
 use crate::Rule::*;
 
 /// What `handle` is, after reporting it if that is not known.
-pub(super) fn resolve(cx: &mut Context, handle: Value) -> Option<ResourceProperties> {
+fn resolve(cx: &mut Context, handle: Value) -> Option<ResourceProperties> {
     let found = cx
         .program
         .properties_of(handle)
@@ -27,7 +27,32 @@ pub(super) fn resolve(cx: &mut Context, handle: Value) -> Option<ResourcePropert
     found
 }
 
+fn check_binding(cx: &mut Context, call: Invocation) {
+    let binding = call
+        .get(Param::Bind)
+        .and_then(|binding| constants::integers(cx.ir, cx.ir.constant(binding)?));
+    if let Some(&[first, last, _, class]) = binding.as_deref() {
+        cx.require_of(
+            class < ResourceClass::Invalid as u64,
+            InstrOpConstRange,
+            "the class",
+        );
+        cx.require_of(
+            call.integer(Param::Index)
+                .is_none_or(|index| (first..=last).contains(&index)),
+            InstrOpConstRange,
+            "the index",
+        );
+    }
+}
+
 fn check_creation(cx: &mut Context, call: Invocation) {
+    let exists = !cx.program.is_library() && !cx.has_model(6);
+    cx.require_of(
+        exists,
+        SmOpcodeInInvalidFunction,
+        "CreateHandle is for shaders up to model 6.5",
+    );
     let is_named = call
         .integer(Param::ResourceClass)
         .and(call.integer(Param::RangeId))
@@ -53,6 +78,7 @@ pub(super) fn check(cx: &mut Context, call: Invocation) {
     let ir = cx.ir;
     match call.opcode {
         Opcode::CreateHandle => return check_creation(cx, call),
+        Opcode::CreateHandleFromBinding => return check_binding(cx, call),
         Opcode::CreateHandleForLib => {
             let source = call
                 .get(Param::Resource)
@@ -86,15 +112,19 @@ pub(super) fn check(cx: &mut Context, call: Invocation) {
     {
         cx.require(ir.constant(handle).is_none(), InstrNoReadingUninitialized);
     }
-    let Some(view) = call.handle().and_then(|handle| resolve(cx, handle)) else {
+    let handles = call
+        .operands()
+        .filter(|(formal, _)| formal.slot == Slot::Handle);
+    let views: SmallVec<[_; 3]> = handles.map(|(_, handle)| resolve(cx, handle)).collect();
+    let Some(&Some(view)) = views.first() else {
         return;
     };
     match call.opcode {
-        Opcode::TraceRay => {
-            _ = cx.require(
+        Opcode::TraceRay | Opcode::HitObjectTraceRay => {
+            cx.require(
                 view.kind == ResourceKind::RTAccelerationStructure,
                 InstrResourceKindForTraceRay,
-            )
+            );
         }
         _ => {
             textures::check(cx, call, view);

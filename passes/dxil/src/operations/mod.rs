@@ -215,9 +215,12 @@ fn check_rays(cx: &mut Context, call: Invocation) {
     if (Opcode::HitObjectTraceRay..=Opcode::HitObjectAttributes).contains(&call.opcode)
         && call.opcode != Opcode::MaybeReorderThread
     {
-        let mut others = call
-            .operands()
-            .filter(|(formal, _)| formal.slot != Slot::HitObject && formal.slot != Slot::Handle);
+        let is_ray_of_miss = |formal: &Formal| {
+            call.opcode == Opcode::HitObjectMakeMiss && formal.slot == Slot::Float
+        };
+        let mut others = call.operands().filter(|(formal, _)| {
+            formal.slot != Slot::HitObject && formal.slot != Slot::Handle && !is_ray_of_miss(formal)
+        });
         cx.require(
             !others.any(|(_, value)| constants::is_undef(cx.ir, value)),
             InstrNoReadingUninitialized,

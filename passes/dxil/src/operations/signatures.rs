@@ -40,7 +40,7 @@ pub(super) fn check(cx: &mut Context, call: Invocation, observed: &mut Observed)
         (call.opcode, call.handle(), call.integer(Param::Inc))
     {
         let source = usage::handle_source(cx.ir, handle).and_then(|source| cx.ir.result(source.op));
-        let is_up = step as i8 > 0;
+        let is_up = step == 1;
         cx.require(
             *observed
                 .counts_up
@@ -64,17 +64,20 @@ pub(super) fn check(cx: &mut Context, call: Invocation, observed: &mut Observed)
         return;
     };
     let is_patch_phase = entry.tessellation.patch_function == Some(function);
+    let is_in_its_phase = match call.opcode {
+        StoreOutput | OutputControlPointID => !is_patch_phase,
+        StorePatchConstant => is_patch_phase,
+        LoadOutputControlPoint => is_patch_phase || entry.kind != ShaderKind::Hull,
+        _ => true,
+    };
+    if !cx.require_of(
+        is_in_its_phase,
+        SmOpcodeInInvalidFunction,
+        "it is for the other phase of the hull shader",
+    ) {
+        return;
+    }
     match call.opcode {
-        StoreOutput | OutputControlPointID => {
-            _ = cx.require(!is_patch_phase, SmOpcodeInInvalidFunction)
-        }
-        StorePatchConstant => _ = cx.require(is_patch_phase, SmOpcodeInInvalidFunction),
-        LoadOutputControlPoint => {
-            _ = cx.require(
-                is_patch_phase || entry.kind != ShaderKind::Hull,
-                SmOpcodeInInvalidFunction,
-            )
-        }
         Coverage | InnerCoverage => {
             observed.coverage.entry(function).or_default()
                 [usize::from(call.opcode == InnerCoverage)] = true
@@ -102,7 +105,7 @@ fn check_stage_operands(cx: &mut Context, call: Invocation, entry: &Entry) {
                 ShaderKind::Hull | ShaderKind::Domain => entry.tessellation.input_points,
                 _ => {
                     cx.require_of(
-                        call.integer(Param::GsVertexAxis).is_none(),
+                        !call.is_given(Param::GsVertexAxis),
                         SmOperand,
                         "gsVertexAxis",
                     );
@@ -111,7 +114,7 @@ fn check_stage_operands(cx: &mut Context, call: Invocation, entry: &Entry) {
             };
             let vertex = call.integer(Param::GsVertexAxis).filter(|_| vertices > 0);
             cx.require_of(
-                vertex.is_none_or(|vertex| vertex <= vertices.into()),
+                vertex.is_none_or(|vertex| vertex < vertices.into()),
                 InstrOperandRange,
                 "gsVertexAxis",
             );

@@ -6,7 +6,7 @@ use shale_dxil::*;
 use shale_ir::Value;
 use shale_ir::builtin::{FloatAttr, IntegerAttr};
 
-use super::{buffers, handles};
+use super::buffers;
 use crate::Context;
 use crate::Rule::{self, *};
 
@@ -106,7 +106,7 @@ fn check_offsets(cx: &mut Context, call: Invocation, kind: ResourceKind) {
 fn check_sampler(cx: &mut Context, call: Invocation, view: ResourceProperties) -> bool {
     let sampler = call
         .get(Param::Sampler)
-        .and_then(|sampler| handles::resolve(cx, sampler));
+        .and_then(|sampler| cx.program.properties_of(sampler));
     let mode = sampler
         .filter(|sampler| sampler.class == ResourceClass::Sampler)
         .map(|sampler| sampler.detail);

@@ -22,10 +22,7 @@ fn conflicts(cx: &Context, entry: &Entry, needs: Needs) -> impl Iterator<Item = 
         (!needs.stages.contains(kind), SmIncompatibleStage),
         (!cx.has_model(needs.model), SmIncompatibleShaderModel),
         (derives && is_by_thread, SmIncompatibleDerivLaunch),
-        (
-            derives && !is_by_thread && !has_quads,
-            SmIncompatibleThreadGroupDim,
-        ),
+        (derives && !has_quads, SmIncompatibleThreadGroupDim),
         (
             derives && !cx.has_model(6),
             SmIncompatibleDerivInComputeShaderModel,

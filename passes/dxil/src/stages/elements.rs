@@ -14,7 +14,7 @@ pub(super) fn check(cx: &mut Context, element: &SignatureElement, point: SigPoin
     use SemanticInterpretationKind::*;
     let name = cx.quoted(element.name);
     cx.require_of(
-        (1..=64).contains(&cx.ir.bytes(element.name).len()),
+        (1..=64).contains(&element.semantic(cx.ir).len()),
         MetaSemanticLen,
         name,
     );

@@ -52,10 +52,10 @@ fn check_hull(cx: &mut Context, entry: &Entry, has_body: bool) {
         hull.input_points > 0 || entry.inputs().elements.is_empty(),
         SmZeroHSInputControlPointWithInput,
     );
-    cx.at_most(
-        hull.output_points,
-        MOST_CONTROL_POINTS,
+    cx.require_of(
+        (1..=MOST_CONTROL_POINTS).contains(&hull.output_points),
         SmOutputControlPointCountRange,
+        hull.output_points,
     );
     cx.at_most(
         scalars(entry.outputs(), hull.output_points.min(1)),

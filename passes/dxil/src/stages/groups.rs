@@ -97,11 +97,12 @@ fn check_wave_size(cx: &mut Context, entry: &Entry) {
             minimum == 0 && sizes != [0; 3],
             SmWaveSizeAllZeroWhenUndefined,
         ),
-        (!sizes.iter().all(is_size), SmWaveSizeValue),
+        (!is_size(&minimum), SmWaveSizeValue),
         (
             (maximum == 0 && preferred != 0) || (maximum != 0 && maximum == minimum),
             SmWaveSizeMaxAndPreferredZeroWhenNoRange,
         ),
+        (!sizes.iter().all(is_size), SmWaveSizeValue),
         (
             maximum != 0 && maximum < minimum,
             SmWaveSizeMaxGreaterThanMin,

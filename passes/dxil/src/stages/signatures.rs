@@ -53,7 +53,7 @@ fn check_repeats(cx: &mut Context, elements: &[&SignatureElement]) {
     use SemanticKind::*;
     let (mut semantics, mut kinds) = (FxHashSet::default(), FxHashSet::default());
     for element in elements {
-        let name = cx.ir.text(element.name).to_ascii_uppercase();
+        let name = element.semantic(cx.ir).to_ascii_uppercase();
         let is_new = element
             .indices
             .iter()
