@@ -114,7 +114,7 @@ fn check_string_attribute(cx: &mut Context, key: Name, value: Name) {
         ("fp32-denorm-mode", "any" | "preserve" | "ftz") | ("waveops-include-helper-lanes", "")
     );
     cx.require_of(
-        is_known,
+        is_known || cx.ir.text(key).starts_with("exp-"),
         DeclFnAttribute,
         format_args!("{} = {}", cx.quoted(key), cx.quoted(value)),
     );
@@ -158,10 +158,6 @@ fn stage_parameters(kind: ShaderKind) -> &'static [Rule] {
 fn check_parameters(cx: &mut Context, ty: &FunctionType) {
     let ir = cx.ir;
     if !cx.program.is_library() {
-        cx.require(
-            ty.inputs.is_empty() && ty.results.is_empty(),
-            FlowFunctionCall,
-        );
         let content = |&input| Shape::innermost(ir, pointee(ir, input).unwrap_or(input));
         cx.require(
             !ty.inputs
@@ -171,10 +167,7 @@ fn check_parameters(cx: &mut Context, ty: &FunctionType) {
             DeclFnFlattenParam,
         );
     }
-    let Some(entry) = cx
-        .entry()
-        .filter(|entry| cx.program.is_library() && entry.kind != ShaderKind::Library)
-    else {
+    let Some(entry) = cx.entry().filter(|entry| entry.kind != ShaderKind::Library) else {
         return;
     };
     let expected = stage_parameters(entry.kind);
@@ -182,10 +175,10 @@ fn check_parameters(cx: &mut Context, ty: &FunctionType) {
     cx.require(ty.inputs.len() >= expected.len(), DeclShaderMissingArg);
     cx.require(
         ty.inputs.len() <= expected.len(),
-        if entry.kind.is_ray() {
-            DeclExtraArgs
-        } else {
+        if expected.is_empty() {
             FlowFunctionCall
+        } else {
+            DeclExtraArgs
         },
     );
     for ((&input, &rule), declared) in ty

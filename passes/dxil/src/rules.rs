@@ -80,7 +80,7 @@ rules! {
     DeclUsedInternal "An internal or group-shared variable must be used."
 
     FlowDeadLoop "A loop must have a way out."
-    FlowFunctionCall "Outside a library, a function must have no parameters and no result."
+    FlowFunctionCall "An entry point of this stage must have no parameters."
     FlowNoRecursion "A shader must not recurse."
     FlowReducible "Control flow must be reducible."
 
@@ -133,7 +133,7 @@ rules! {
     InstrNoUDivByZero "An unsigned division must not be by zero."
     InstrNodeRecordHandleUseAfterComplete "A record must not be used after OutputComplete."
     InstrNonDominatingDispatchMesh "DispatchMesh must be called on every path."
-    InstrNonDominatingSetMeshOutputCounts "SetMeshOutputCounts must come before each output, on every path."
+    InstrNonDominatingSetMeshOutputCounts "Every path to a block with an output must pass that of SetMeshOutputCounts."
     InstrNotOnceDispatchMesh "An amplification shader must call DispatchMesh exactly once."
     InstrOffsetOnUAVLoad "The offsets of a load from a UAV must be undef."
     InstrOload "The operation has no overload for this type."

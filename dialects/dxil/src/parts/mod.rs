@@ -12,6 +12,7 @@ use std::fmt;
 pub use bytes::{Bytes, Words};
 pub use pipeline_state::{PipelineState, PipelineStateFault};
 use shale_ir::{Attribute, Ir, Name, Op, View};
+pub use signature::is_same_signature;
 pub use subobjects::read_subobjects;
 
 use crate::model::Program;

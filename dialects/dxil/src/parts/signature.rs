@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::bytes::{pad, put};
+use super::bytes::{Words, pad, put};
 use crate::model::{Entry, Program, SignatureElement};
 use crate::usage::Flags;
 use crate::{
@@ -93,6 +93,73 @@ fn masks(program: &Program, element: &SignatureElement, is_input: bool) -> u32 {
     columns | (second & 0xFF) << 8
 }
 
+type Record = [u32; 8];
+
+fn order(&[stream, name, _, _, _, register, ..]: &Record) -> (u32, u32, u32) {
+    (stream, register, name)
+}
+
+/// The steps of quicksort that come before a stable sort of short runs. DXC sorts in this way, and
+/// its validator compares bytes, so records that tie must end up in the order that this leaves.
+fn partition(records: &mut [Record], depth: u32) {
+    const SHORT_RUN: usize = 16;
+    if records.len() <= SHORT_RUN || depth == 0 {
+        return;
+    }
+    let [first, middle, last] = [1, records.len() / 2, records.len() - 1];
+    let is_less = |one: usize, other: usize| order(&records[one]) < order(&records[other]);
+    let [lower, upper] = if is_less(first, middle) {
+        [first, middle]
+    } else {
+        [middle, first]
+    };
+    let median = if is_less(upper, last) {
+        upper
+    } else if is_less(lower, last) {
+        last
+    } else {
+        lower
+    };
+    records.swap(0, median);
+    let (pivot, mut left, mut right) = (order(&records[0]), 1, records.len());
+    loop {
+        left += records[left..]
+            .iter()
+            .take_while(|record| order(record) < pivot)
+            .count();
+        right -= 1 + records[..right]
+            .iter()
+            .rev()
+            .take_while(|record| pivot < order(record))
+            .count();
+        if left >= right {
+            break;
+        }
+        records.swap(left, right);
+        left += 1;
+    }
+    let (low, high) = records.split_at_mut(left);
+    partition(low, depth - 1);
+    partition(high, depth - 1);
+}
+
+/// Whether two parts differ at most in the order of records that tie, which depends on the C++
+/// library that DXC was built with.
+pub fn is_same_signature(one: &[u8], other: &[u8]) -> bool {
+    fn split(part: &[u8]) -> Option<([u32; 2], Vec<Record>, &[u8])> {
+        let mut rest = Words(part);
+        let header = rest.words()?;
+        let mut records: Vec<Record> = (0..header[0])
+            .map(|_| rest.words())
+            .collect::<Option<_>>()?;
+        records
+            .chunk_by_mut(|one, next| order(one) == order(next))
+            .for_each(<[_]>::sort_unstable);
+        Some((header, records, rest.0))
+    }
+    one == other || split(one).is_some_and(|one| Some(one) == split(other))
+}
+
 /// The part for the signature of `shader` at the position `which`.
 pub(super) fn write(program: &Program, shader: &Entry, which: usize) -> Option<Vec<u8>> {
     use SemanticInterpretationKind::{Na, NotInSig};
@@ -135,7 +202,9 @@ pub(super) fn write(program: &Program, shader: &Entry, which: usize) -> Option<V
             ]);
         }
     }
-    records.sort_by_key(|&[stream, name, _, _, _, register, ..]| (stream, register, name));
+    let depth = 2 * records.len().max(1).ilog2();
+    partition(&mut records, depth);
+    records.sort_by_key(order);
 
     let mut bytes = Vec::new();
     put(&mut bytes, &[records.len() as u32, HEADER_SIZE as u32]);

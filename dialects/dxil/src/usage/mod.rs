@@ -107,10 +107,6 @@ fn signature_flags(entry: &Entry) -> u64 {
             inputs.has(&[ShadingRate]) || outputs.has(&[ShadingRate]),
             Flags::SHADING_RATE,
         )
-        | when(
-            entry.patch_or_primitive().has(&[ShadingRate]),
-            Flags::SHADING_RATE,
-        )
 }
 
 impl Program<'_> {
@@ -227,7 +223,7 @@ impl Usage {
             positions,
         };
         if program.validator_is_at_least(8) {
-            usage.pass_needs_to_callers(program);
+            usage.pass_needs_to_callers();
         }
         for function in &mut usage.functions {
             function.finish(program);
@@ -242,16 +238,12 @@ impl Usage {
             .map(|&position| &self.functions[position])
     }
 
-    fn pass_needs_to_callers(&mut self, program: &Program) {
+    fn pass_needs_to_callers(&mut self) {
         let mut callers = vec![Vec::new(); self.functions.len()];
         for (caller, function) in self.functions.iter().enumerate() {
-            let patch = function
-                .entry
-                .and_then(|entry| program.entries[entry].tessellation.patch_function);
             let callees = function
                 .callees
                 .iter()
-                .chain(&patch)
                 .filter_map(|name| self.positions.get(name));
             callees.for_each(|&callee| callers[callee].push(caller));
         }

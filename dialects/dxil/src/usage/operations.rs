@@ -91,6 +91,12 @@ impl Program<'_> {
         } else {
             operation.model
         });
+        let compares = || {
+            let sampler = call
+                .get(Param::Sampler)
+                .and_then(|sampler| self.properties_of(sampler));
+            sampler.is_some_and(|sampler| sampler.detail == ResourceProperties::COMPARISON)
+        };
         let is_wide = || call.overload().bit_width(ir) == Some(64);
         let (model, stages) = match call.opcode {
             _ if !self.validator_is_at_least(5) && operation.is_wave() => (
@@ -104,6 +110,9 @@ impl Program<'_> {
             }
             Opcode::AtomicBinOp | Opcode::AtomicCompareExchange if is_wide() => {
                 (6, operation.stages)
+            }
+            Opcode::CalculateLOD if self.validator_is_at_least(8) && compares() => {
+                (8, operation.stages)
             }
             _ if !operation.is_barrier() || !self.validator_is_at_least(8) => {
                 (model, operation.stages)
@@ -128,21 +137,11 @@ impl Program<'_> {
         let ir = self.ir;
         let is_computed = |offset: &shale_ir::Value| ir.constant(*offset).is_none();
         let has_computed_offset = || call.all(&OFFSETS).iter().any(is_computed);
-        let compares = || {
-            let sampler = call
-                .get(Param::Sampler)
-                .and_then(|sampler| self.properties_of(sampler));
-            sampler.is_some_and(|sampler| sampler.detail == ResourceProperties::COMPARISON)
-        };
         let clamps =
             call.is_given(Param::Clamp) && call.is_sample() && self.validator_is_at_least(8);
         when(clamps, Flags::TILED_RESOURCES)
             | match call.opcode {
                 Opcode::SampleCmpLevel | Opcode::TextureGatherRaw => Flags::ADVANCED_TEXTURES,
-                Opcode::CalculateLOD => when(
-                    self.validator_is_at_least(8) && compares(),
-                    Flags::COMPARE_GRADIENT,
-                ),
                 Opcode::SampleCmpGrad | Opcode::SampleCmpBias => {
                     Flags::COMPARE_GRADIENT | when(has_computed_offset(), Flags::ADVANCED_TEXTURES)
                 }
@@ -157,8 +156,17 @@ impl Program<'_> {
         let Some(handle) = call.handle() else {
             return 0;
         };
-        let has =
-            |test: fn(ResourceProperties) -> bool| self.properties_of(handle).is_some_and(test);
+        // DXC does not look into a library's arrays of resources.
+        let ir = self.ir;
+        let load = Invocation::defining(ir, handle)
+            .and_then(|source| ir.defining_op::<Load>(source.get(Param::Resource)?));
+        let is_whole = load.is_none_or(|load| {
+            ir.constant(load.pointer)
+                .is_some_and(|pointer| pointer.is::<AddressAttr>(ir))
+        });
+        let has = |test: fn(ResourceProperties) -> bool| {
+            is_whole && self.properties_of(handle).is_some_and(test)
+        };
         match call.opcode {
             Opcode::BufferLoad | Opcode::TextureLoad if !self.validator_is_at_least(1) => when(
                 has(|view| view.class == ResourceClass::Uav),
@@ -191,7 +199,7 @@ impl Program<'_> {
         let own = match call.opcode {
             Opcode::CheckAccessFullyMapped => Flags::TILED_RESOURCES,
             Opcode::Msad => Flags::MSAD,
-            Opcode::Fma => Flags::DOUBLE_EXTENSIONS,
+            Opcode::Fma if call.result_type() == Type::F64 => Flags::DOUBLE_EXTENSIONS,
             Opcode::InnerCoverage => Flags::INNER_COVERAGE,
             Opcode::ViewID => Flags::VIEW_ID,
             Opcode::AttributeAtVertex => Flags::BARYCENTRICS,
@@ -215,7 +223,10 @@ impl Program<'_> {
             .and_then(|handle| self.properties_of(handle))
             .filter(|view| view.class == ResourceClass::Uav);
         own | when(operation.is_wave(), Flags::WAVES)
-            | when(operation.is_feedback(), Flags::SAMPLER_FEEDBACK)
+            | when(
+                operation.is_feedback() && self.validator_is_at_least(9),
+                Flags::SAMPLER_FEEDBACK,
+            )
             | when(operation.takes_derivatives(), Flags::DERIVATIVES)
             | when(view.is_some(), Flags::NO_ALIAS)
             | when(
@@ -240,10 +251,8 @@ impl Program<'_> {
     /// What the instruction `op` needs.
     pub fn needs_of(&self, op: Op) -> Needs {
         let ir = self.ir;
-        if ir
-            .callee(op)
-            .is_some_and(|name| ir.text(name).starts_with("llvm."))
-        {
+        // DXC passes over these, and so over the 64-bit sizes and indices that they take.
+        if ir.is::<Call>(op) || ir.is::<ExtractElement>(op) || ir.is::<InsertElement>(op) {
             return Needs::NOTHING;
         }
         let values = ir.operands(op).iter().chain(ir.results(op));

@@ -68,10 +68,7 @@ pub(super) fn check(cx: &mut Context, op: Op, instruction: &Instruction) {
     }
     if ir.attribute(op, "dx.precise").is_some() && cx.has_minimum_precision() {
         let is_narrow = |&value: &Value| ir.type_of(value).bit_width(ir) == Some(16);
-        cx.require(
-            !operands.iter().chain(ir.results(op)).any(is_narrow),
-            InstrMinPrecisionNotPrecise,
-        );
+        cx.require(!operands.iter().any(is_narrow), InstrMinPrecisionNotPrecise);
     }
     match *instruction {
         Instruction::Operation(_) => return,

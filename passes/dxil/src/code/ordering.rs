@@ -87,7 +87,7 @@ fn check_mesh(cx: &mut Context, calls: &Calls, declared: u32) {
         Opcode::SetMeshOutputCounts,
         InstrMultipleSetMeshOutputCounts,
     );
-    for (place, output, node) in calls.find(
+    for (_, output, node) in calls.find(
         cx,
         &[
             Opcode::StoreVertexOutput,
@@ -96,15 +96,13 @@ fn check_mesh(cx: &mut Context, calls: &Calls, declared: u32) {
         ],
     ) {
         cx.instruction = Some(output.op.into());
-        let Some((counts_place, _, counts_node)) = counts else {
+        let Some((_, _, counts_node)) = counts else {
             return cx.report(InstrMissingSetMeshOutputCounts, "");
         };
-        let comes_after = if node == counts_node {
-            counts_place < place
-        } else {
-            calls.flow.dominators.dominates(counts_node, node)
-        };
-        cx.require(comes_after, InstrNonDominatingSetMeshOutputCounts);
+        cx.require(
+            calls.flow.dominators.dominates(counts_node, node),
+            InstrNonDominatingSetMeshOutputCounts,
+        );
     }
 }
 

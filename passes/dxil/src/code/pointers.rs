@@ -114,7 +114,7 @@ fn is_in_bounds(cx: &Context, operands: &[Value]) -> Option<bool> {
             _ => i128::from(index) * size(ty),
         });
     }
-    Some(offset >= 0 && offset.saturating_add(size(ty)) <= size(whole))
+    Some((0..=size(whole)).contains(&offset.saturating_add(size(ty))))
 }
 
 fn check_bitcast(cx: &mut Context, from: Type, to: Type) {
@@ -134,7 +134,8 @@ fn check_bitcast(cx: &mut Context, from: Type, to: Type) {
         !(is_narrow && cx.has_minimum_precision()),
         InstrMinPrecisonBitCast,
     ) {
-        cx.require(bits[0] == bits[1], InstrPtrBitCast);
+        let sizes = [from, to].map(|ty| pointee(ir, ty).map(|content| cx.program.size_of(content)));
+        cx.require(bits[0] == bits[1] || sizes[0] == sizes[1], InstrPtrBitCast);
     }
 }
 

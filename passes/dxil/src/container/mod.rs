@@ -5,7 +5,6 @@ mod root_signature;
 use rustc_hash::FxHashSet;
 use shale_dxil::Part;
 use shale_dxil::parts::{self, FourCc, PipelineState, PipelineStateFault, ProgramVersion, Words};
-use shale_dxil::usage::Flags;
 
 use crate::Context;
 use crate::Rule::*;
@@ -30,19 +29,8 @@ pub(crate) fn check(cx: &mut Context) {
             .into_iter()
             .for_each(|bytes| root_signature::check(cx, &bytes));
     }
-    for name in parts::required(program)
-        .into_iter()
-        .filter(|name| !names.contains(name))
-    {
-        let signature = FourCc::SIGNATURES
-            .iter()
-            .position(|&signature| signature == name)
-            .zip(program.shader());
-        let says_nothing = match signature {
-            Some((which, shader)) => shader.signatures[which].elements.is_empty(),
-            None => name == FourCc::FEATURES && Flags::feature_info(program.flags) == 0,
-        };
-        cx.require_of(says_nothing, ContainerPartMissing, name);
+    for name in parts::required(program) {
+        cx.require_of(names.contains(&name), ContainerPartMissing, name);
     }
 }
 
@@ -72,6 +60,9 @@ fn check_part(cx: &mut Context, name: FourCc, part: &Part) {
             check_pipeline_state(cx, bytes, &expected)
         }
         _ => match parts::derive(program, cx.usage, name, &part.subobjects) {
+            Some(expected)
+                if FourCc::SIGNATURES.contains(&name)
+                    && parts::is_same_signature(bytes, &expected) => {}
             Some(expected) => _ = cx.require_of(bytes == expected, ContainerPartMatches, name),
             None => cx.report(ContainerPartInvalid, name),
         },

@@ -116,20 +116,15 @@ pub(super) fn check(cx: &mut Context, call: Invocation) {
         .operands()
         .filter(|(formal, _)| formal.slot == Slot::Handle);
     let views: SmallVec<[_; 3]> = handles.map(|(_, handle)| resolve(cx, handle)).collect();
-    let Some(&Some(view)) = views.first() else {
-        return;
-    };
-    match call.opcode {
-        Opcode::TraceRay | Opcode::HitObjectTraceRay => {
-            cx.require(
-                view.kind == ResourceKind::RTAccelerationStructure,
-                InstrResourceKindForTraceRay,
-            );
-        }
-        _ => {
-            textures::check(cx, call, view);
-            buffers::check(cx, call, view);
-        }
+    let view = views.first().copied().flatten();
+    if matches!(call.opcode, Opcode::TraceRay | Opcode::HitObjectTraceRay) {
+        cx.require(
+            view.is_some_and(|view| view.kind == ResourceKind::RTAccelerationStructure),
+            InstrResourceKindForTraceRay,
+        );
+    } else if let Some(view) = view {
+        textures::check(cx, call, view);
+        buffers::check(cx, call, view);
     }
 }
 

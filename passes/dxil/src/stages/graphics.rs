@@ -2,7 +2,7 @@
 
 use shale_dxil::model::{Entry, Signature};
 use shale_dxil::usage::Flags;
-use shale_dxil::{InterpolationMode, SemanticKind, ShaderKind, TessellatorDomain};
+use shale_dxil::{InputPrimitive, InterpolationMode, SemanticKind, ShaderKind, TessellatorDomain};
 
 use crate::Context;
 use crate::Rule::*;
@@ -140,7 +140,10 @@ fn check_geometry(cx: &mut Context, entry: &Entry) {
         SmGSInstanceCountRange,
         geometry.instances,
     );
-    cx.require(geometry.input_vertices() > 0, SmGSValidInputPrimitive);
+    cx.require(
+        geometry.input_vertices() > 0 || geometry.input == InputPrimitive::Undefined as u32,
+        SmGSValidInputPrimitive,
+    );
     cx.require(
         geometry.topology == POINT_LIST || STRIPS.contains(&geometry.topology),
         SmGSValidOutputPrimitiveTopology,
