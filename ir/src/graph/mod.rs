@@ -196,6 +196,9 @@ impl Ir {
         graph.slots.reserve(ops);
         graph.operands.reserve(2 * ops);
         graph.uses.reserve(2 * ops);
+        graph.extras.reserve(ops / 4);
+        graph.blocks.reserve(ops / 4);
+        graph.edges.reserve(ops / 4);
     }
 
     /// How many ops were ever made, erased ones too. Handles count up from 0 to this.

@@ -33,6 +33,10 @@ pub fn parse(ir: &mut Ir, file: &str, source: &str, options: ParseOptions) -> Re
 /// any other with [`PrintOptions::generic`].
 pub fn print(ir: &Ir, op: Op, options: PrintOptions) -> String {
     let mut printer = Printer::new(ir, options);
+    if ir.block_of(op).is_none() {
+        // Growing would copy the text several times, and what is never written costs nothing.
+        printer.reserve(ir.op_count().min(1 << 20) * 64);
+    }
     printer.op(op);
     printer.text("\n");
     for section in ir

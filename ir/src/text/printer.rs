@@ -100,6 +100,10 @@ impl<'a> Printer<'a> {
         }
     }
 
+    pub(super) fn reserve(&mut self, bytes: usize) {
+        self.body.reserve(bytes);
+    }
+
     /// What was written, after the definitions of the aliases in it.
     pub fn finish(mut self) -> String {
         if !self.alias_definitions.is_empty() {

@@ -147,7 +147,9 @@ impl<'a> Flow<'a> {
                     globals.take_opcode(ir, &mut at.clone())?,
                     self.nodes.last_mut(),
                 ) {
-                    (Opcode::DebugNoScope, Some(node)) => node.ends_scope = true,
+                    (Opcode::DebugNoScope | Opcode::OpenClDebugNoScope, Some(node)) => {
+                        node.ends_scope = true
+                    }
                     (opcode, _) if is_position(opcode) => {}
                     _ => return Err(at.error("is outside of any block")),
                 },

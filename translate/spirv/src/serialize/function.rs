@@ -137,6 +137,7 @@ impl Body<'_, '_> {
             is_in_prologue: true,
             label,
             has_position: false,
+            no_scope: None,
         };
         let mut body = Body {
             values,
@@ -212,7 +213,7 @@ impl Body<'_, '_> {
             is_joined = self.joins(last, order.get(position + 1).copied(), shape);
             if !is_joined && !ir.is::<Merge>(last) {
                 located(ir, last, self.terminator(last, shape, position == 0))?;
-                if self.values.has_position && ENDS_SCOPE.is_on(ir, last) {
+                if ENDS_SCOPE.is_on(ir, last) {
                     self.values.end_scope()?;
                 }
             }

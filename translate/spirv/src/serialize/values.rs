@@ -1,7 +1,7 @@
 //! The ids of a function's values, and the instructions that are not control flow.
 
 use shale_ir::{EntityMap, Ir, Op, Result, Type, Value, smallvec};
-use shale_spirv::grammar::StorageClass;
+use shale_spirv::grammar::{Set, StorageClass};
 use shale_spirv::ops::{AddressOf, Func, ReferenceOf, Variable};
 use shale_spirv::{Form, Item, Items, Opcode, constants, literals, opcode};
 
@@ -54,6 +54,8 @@ pub struct Values<'r, 'a> {
     pub label: u32,
     /// Whether a line or a scope has been set since that label.
     pub has_position: bool,
+    /// The instruction that ends a scope of the set that the function's debug information is in.
+    pub no_scope: Option<Opcode>,
 }
 
 impl Values<'_, '_> {
@@ -207,14 +209,24 @@ impl Values<'_, '_> {
             words[1] = id;
             self.ids.annotate(id, ir.attributes(op))?;
         }
-        self.has_position |= info.set.is_debug_info();
+        if info.set.is_debug_info() {
+            self.has_position = true;
+            self.no_scope = Some(if info.set == Set::DebugInfo {
+                Opcode::DebugNoScope
+            } else {
+                Opcode::OpenClDebugNoScope
+            });
+        }
         self.emit(core, &words)
     }
 
-    /// Writes a `DebugNoScope`.
+    /// Writes a `DebugNoScope`, unless the debug information has been stripped.
     pub fn end_scope(&mut self) -> Result<()> {
+        let Some(no_scope) = self.no_scope else {
+            return Ok(());
+        };
         let mut words = smallvec![self.ids.ty(Type::NONE)?, self.ids.out.new_id()];
-        let core = self.ids.opcode(Opcode::DebugNoScope, &mut words)?;
+        let core = self.ids.opcode(no_scope, &mut words)?;
         self.emit(core, &words)
     }
 
