@@ -1,5 +1,6 @@
 // The mark moves from the index to what is accessed, through calls and arithmetic.
 // RUN: shale compile -T ps_6_0 %s -Fc - | FileCheck %s --implicit-check-not=OpCopyObject
+// RUN: shale compile -T ps_6_0 -O0 %s -Fc - | FileCheck %s --implicit-check-not=OpCopyObject
 // CHECK: OpCapability SampledImageArrayNonUniformIndexing
 // CHECK-COUNT-3: NonUniform{{$}}
 // CHECK-NOT: NonUniform{{$}}

@@ -33,7 +33,7 @@ pub struct SpirvModule {
     pub uses_derivatives: bool,
     capabilities: Vec<Capability>,
     extensions: Vec<Name>,
-    uses_addresses: bool,
+    
 }
 
 impl SpirvModule {
@@ -57,7 +57,7 @@ impl SpirvModule {
             modes: Vec::new(),
             capabilities: vec![Capability::Shader],
             extensions: Vec::new(),
-            uses_addresses: false,
+            
             uses_derivatives: false,
         }
     }
@@ -197,7 +197,7 @@ impl SpirvModule {
 
     /// Switches to the addressing model that has device addresses.
     pub fn require_addresses(&mut self) {
-        self.uses_addresses = true;
+        
         self.require(Capability::PhysicalStorageBufferAddresses);
     }
 
@@ -221,13 +221,14 @@ impl SpirvModule {
         }
 
         let version = Version::new(1, target.options.environment.spirv_minor());
-        let vce = ops::Vce {
+        let uses_addresses = self.capabilities.contains(&Capability::PhysicalStorageBufferAddresses);
+let vce = ops::Vce {
             version,
             capabilities: self.capabilities,
             extensions: self.extensions,
         };
         ops::Module::set_vce_triple(ir, self.op, Some(vce));
-        if self.uses_addresses {
+        if uses_addresses {
             ops::Module::set_addressing_model(
                 ir,
                 self.op,

@@ -157,7 +157,10 @@ const FIXED_MACROS: &str = "\
 #define __has_attribute(name) 0
 #define __has_builtin(name) 0
 #define __has_extension(name) 0
-#define __has_feature(name) 0
+#define __has_feature(name) __second(__feature_##name, 0, )
+#define __feature_hlsl_vk_buffer_pointer , 1
+#define __second(...) __second_of(__VA_ARGS__)
+#define __second_of(first, second, ...) second
 #define __DXC_VERSION_MAJOR 1
 #define __DXC_VERSION_MINOR 9
 #define __DXC_VERSION_RELEASE 2607

@@ -60,7 +60,7 @@ pub fn declare(cx: &mut Context, ops: &[Op]) -> Result<()> {
     let mut others = FxHashMap::default();
     for global in globals {
         let is_data =
-            global.storage == Storage::Uniform && !descriptors::holds_resources(cx, global.ty);
+            global.storage == Storage::Uniform && !descriptors::holds_resources(cx, global.ty) && !is_inline(cx, &global);
         match (is_data, global.storage, global.buffer) {
             (true, ..) | (_, Storage::Uniform, Some(_)) => {
                 members.entry(global.buffer).or_default().push(global)
@@ -251,7 +251,8 @@ fn declare_variable(cx: &mut Context, global: &View<Global>) -> Result<()> {
     let outer = cx.location;
     cx.location = cx.location(global.op);
     let place = match global.storage {
-        Storage::Uniform | Storage::TextureBuffer => descriptors::declare(cx, global),
+        Storage::Uniform if is_inline(cx, global) => declare_inline(cx, global),
+Storage::Uniform | Storage::TextureBuffer => descriptors::declare(cx, global),
         Storage::PushConstant | Storage::ShaderRecord => declare_record(cx, global),
         Storage::SpecializationConstant => declare_specialized(cx, global),
         _ => declare_plain(cx, global),
@@ -260,6 +261,24 @@ fn declare_variable(cx: &mut Context, global: &View<Global>) -> Result<()> {
     cx.globals.places.insert(global.sym_name, place);
     cx.location = outer;
     Ok(())
+}
+
+/// Whether `global`, which the application provides, is of a type that only inline SPIR-V can use.
+fn is_inline(cx: &Context, global: &Global) -> bool {
+    let inline = shale_hlsl::innermost_element(cx, global.ty).get::<shale_hlsl::SpirvType>(cx);
+    global.buffer.is_none() && inline.is_some_and(|inline| inline.size == 0)
+}
+
+/// Such a variable is bound as a read-only resource, unless its storage class has no descriptors.
+fn declare_inline(cx: &mut Context, global: &Global) -> Result<Place> {
+    use StorageClass::{StorageBuffer, Uniform, UniformConstant};
+    let place = declare_plain(cx, global)?;
+    if let Kind::Memory(Memory { base: Base::Global(variable), .. }) = place.kind
+        && matches!(shale_spirv::types::storage_class(cx, variable.pointer), Some(StorageBuffer | Uniform | UniformConstant)) {
+        let request = request(cx, Claimant::Resource, global.binding, RegisterClass::T);
+        cx.globals.descriptors.bind(request, variable);
+    }
+    Ok(place)
 }
 
 /// A push constant or a shader record: a struct, or a `ConstantBuffer` of one.
@@ -330,7 +349,8 @@ fn declare_plain(cx: &mut Context, global: &Global) -> Result<Place> {
         (Some(word), _) => enumerant(word, "storage class")?,
         (_, Storage::GroupShared) if is_payload => StorageClass::TaskPayloadWorkgroupEXT,
         (_, Storage::GroupShared) => StorageClass::Workgroup,
-        (_, Storage::BuiltinInput) => StorageClass::Input,
+        (_, Storage::Uniform) => StorageClass::UniformConstant,
+(_, Storage::BuiltinInput) => StorageClass::Input,
         (_, Storage::BuiltinOutput) => StorageClass::Output,
         _ => StorageClass::Private,
     };

@@ -83,7 +83,7 @@ fn resolve(context: &mut PassContext, module: Op) -> Result<()> {
         .images
         .into_iter()
         .try_for_each(|op| images::resolve(ir, op))?;
-    non_uniform::spread(ir, &survey.marks);
+    non_uniform::spread(ir, module, &symbols, &survey.marks);
     if leaves_dead_code {
         context.run(&shale_passes::DCE, module)
     } else {

@@ -6,6 +6,7 @@ use shale_hlsl::{
 };
 use shale_translate_cfamily::{Outcome, Point};
 
+use super::templates;
 use super::names::Entity;
 use super::{Checker, ScopeId};
 use crate::builtin::{self, BuiltinType};
@@ -287,11 +288,12 @@ impl<'a> Checker<'a, '_> {
         arguments: Arguments<'a>,
     ) -> Outcome<Ty<'a>> {
         let [opcode, size, alignment] = numbers.map(|number| self.optional_word(number));
-        let mut operands = Vec::new();
+        let (mut operands, mut types) = (Vec::new(), templates::Arguments::new());
         for &argument in arguments {
             let ty = self.type_argument(argument)?.ty;
             self.instantiate_content(ty)?;
             operands.push(self.spirv_operand(ty));
+types.extend((!matches!(ty, Ty::IntegralConstant(..))).then_some(templates::Argument::Type(ty)));
         }
         let ty = SpirvType {
             opcode: opcode?,
@@ -300,7 +302,7 @@ impl<'a> Checker<'a, '_> {
             operands,
             requirements: Requirements::default(),
         };
-        Ok(Ty::Spirv(self.ir.intern(ty), size?))
+        let ty = self.ir.intern(ty); self.templates.inline_operands.insert(ty, types); Ok(Ty::Spirv(ty, size?))
     }
 
     pub(super) fn spirv_operand(&mut self, ty: Ty<'a>) -> SpirvTypeOperand {

@@ -132,7 +132,8 @@ impl<'a> Deduction<'_, 'a> {
                     .origin(named)
                     .map_or_else(Arguments::new, |(_, arguments)| arguments.into())
             }
-            _ => Arguments::new(),
+            Ty::Spirv(ty, _) => self.templates.inline_operands.get(&ty).cloned().unwrap_or_default(),
+_ => Arguments::new(),
         }
     }
 }
