@@ -308,20 +308,16 @@ pub(super) fn rule(intrinsic: Intrinsic) -> Rule {
         RawGetDimensions | StructuredGetDimensions => Values(dimensions::of_buffer),
         RawLoad | RawLoad2 | RawLoad3 | RawLoad4 => Value(raw::load),
         RawStore | RawStore2 | RawStore3 | RawStore4 => Values(raw::store),
-        RawInterlockedAdd => RawAtomic(any(Op::AtomicIAdd)),
-        RawInterlockedAnd => RawAtomic(any(Op::AtomicAnd)),
-        RawInterlockedOr => RawAtomic(any(Op::AtomicOr)),
-        RawInterlockedXor => RawAtomic(any(Op::AtomicXor)),
-        RawInterlockedMax => RawAtomic(ATOMIC_MAX),
-        RawInterlockedMin => RawAtomic(ATOMIC_MIN),
-        RawInterlockedExchange | RawInterlockedExchangeFloat => RawAtomic(any(Op::AtomicExchange)),
+        RawInterlockedAdd | RawInterlockedAdd64 => RawAtomic(any(Op::AtomicIAdd)),
+        RawInterlockedAnd | RawInterlockedAnd64 => RawAtomic(any(Op::AtomicAnd)),
+        RawInterlockedOr | RawInterlockedOr64 => RawAtomic(any(Op::AtomicOr)),
+        RawInterlockedXor | RawInterlockedXor64 => RawAtomic(any(Op::AtomicXor)),
+        RawInterlockedMax | RawInterlockedMax64 => RawAtomic(ATOMIC_MAX),
+        RawInterlockedMin | RawInterlockedMin64 => RawAtomic(ATOMIC_MIN),
+        RawInterlockedExchange | RawInterlockedExchange64 | RawInterlockedExchangeFloat => RawAtomic(any(Op::AtomicExchange)),
         RawInterlockedCompareExchange | RawInterlockedCompareExchangeFloatBitwise | RawInterlockedCompareStore
-        | RawInterlockedCompareStoreFloatBitwise => RawAtomic(any(Op::AtomicCompareExchange)),
-        RawInterlockedAdd64 | RawInterlockedAnd64 | RawInterlockedOr64 | RawInterlockedXor64 | RawInterlockedMax64
-        | RawInterlockedMin64 | RawInterlockedExchange64 | RawInterlockedCompareExchange64
-        | RawInterlockedCompareStore64 => {
-            Refused("a byte-address buffer is made of 32-bit words; use an 'RWStructuredBuffer<uint64_t>'")
-        }
+        | RawInterlockedCompareStoreFloatBitwise | RawInterlockedCompareExchange64
+        | RawInterlockedCompareStore64 => RawAtomic(any(Op::AtomicCompareExchange)),
         StructuredLoad => Value(structured::load),
         StructuredIncrementCounter => Value(structured::increment),
         StructuredDecrementCounter => Value(structured::decrement),

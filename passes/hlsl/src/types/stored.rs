@@ -173,7 +173,9 @@ pub fn convert(
         let transposed = layout.is_some_and(|layout| is_transposed(numeric, layout));
         return Ok(convert_numeric(cx, value, numeric, transposed, way, wanted));
     }
-    let parts: Vec<(Type, Option<Layout>)> = match (record(cx, ty), sequence(cx, ty)) {
+    // A member that points to its own struct does not say so in its type.
+if ty.is::<shale_hlsl::BufferPointerType>(cx) { return Ok(cx.bitcast(value, wanted)); }
+let parts: Vec<(Type, Option<Layout>)> = match (record(cx, ty), sequence(cx, ty)) {
         (Some(record), _) => record
             .leaders()
             .iter()

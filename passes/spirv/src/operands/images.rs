@@ -1,7 +1,8 @@
 //! The operands of image instructions: the image itself, its sampler and the offset.
 
 use shale_ir::{Ir, Op, Result, Value, Values};
-use shale_spirv::grammar::{ImageOperands, Kind};
+use shale_ir::builtin::UnrealizedConversionCast;
+use shale_spirv::grammar::{Class, ImageOperands, Kind};
 use shale_spirv::types::{self, ImageType, SampledImageType};
 use shale_spirv::{Item, Items, Literals, Opcode, constants, literals, opcode, ops};
 
@@ -30,14 +31,7 @@ pub fn resolve_cast(ir: &mut Ir, cast: Op) -> Result<()> {
         })?
         .pointer
     } else if is_image(source) && is_image(result) {
-        if let Some(user) = ir.users(result).find(|&user| {
-            opcode(ir, user)
-                .is_none_or(|opcode| opcode.info().class != shale_spirv::grammar::Class::Image)
-                && ir
-                    .result(user)
-                    .and_then(|value| cast_from(ir, value))
-                    .is_none()
-        }) {
+        if let Some(user) = ir.users(result).find(|&user| !takes_any_format(ir, user)) {
             return Err(ir.error(user, "an image with a 'vk::image_format' must be the same one on every path that leads here"));
         }
         source
@@ -46,6 +40,10 @@ pub fn resolve_cast(ir: &mut Ir, cast: Op) -> Result<()> {
     };
     ir.replace_op(cast, &[replacement]);
     Ok(())
+}
+
+fn takes_any_format(ir: &Ir, op: Op) -> bool {
+    ir.is::<UnrealizedConversionCast>(op) || opcode(ir, op).is_some_and(|opcode| opcode.info().class == Class::Image)
 }
 
 /// Settles the operands of the image instruction `op`.

@@ -8,6 +8,7 @@ mod images;
 mod inputs;
 mod non_uniform;
 mod stages;
+mod views;
 
 use shale_ir::builtin::UnrealizedConversionCast;
 use shale_ir::pass::{PassContext, PassInfo};
@@ -63,7 +64,7 @@ impl Survey {
 fn resolve(context: &mut PassContext, module: Op) -> Result<()> {
     let ir = &mut *context.ir;
     let (mut survey, mut restricted) = (Survey::default(), stages::Restricted::default());
-    let symbols = SymbolTable::new(ir, module);
+    let mut symbols = SymbolTable::new(ir, module);
     for op in ir.walk(module) {
         survey.add(ir, op);
         restricted.add(ir, &symbols, op)?;
@@ -75,10 +76,8 @@ fn resolve(context: &mut PassContext, module: Op) -> Result<()> {
         .interpolations
         .into_iter()
         .try_for_each(|op| inputs::resolve(ir, &symbols, op))?;
-    survey
-        .casts
-        .into_iter()
-        .try_for_each(|cast| images::resolve_cast(ir, cast))?;
+    let mut views = views::Views::default();
+for cast in survey.casts { if !views.resolve(ir, &mut symbols, cast)? { images::resolve_cast(ir, cast)?; } }
     survey
         .images
         .into_iter()
