@@ -29,3 +29,21 @@ float4 smooth(float4 color : COLOR) : SV_Target { return GetAttributeAtVertex(co
 // RUN: shale compile -T vs_6_6 -E dead %s -Fo %t.spv
 float4 sample_if(bool wanted) { return wanted ? image.Sample(linear_sampler, 0.5) : 0; }
 float4 dead() : SV_Position { return sample_if(false); }
+
+// RUN: not shale compile -T cs_6_6 -E format %s 2>&1 | FileCheck %s --check-prefix=FORMAT
+// FORMAT: :[[@LINE+2]]:{{.*}} an atomic operation needs an image whose format is r32i
+[[vk::image_format("rgba8ui")]] RWTexture1D<uint> bytes;
+[numthreads(1, 1, 1)] void format() { InterlockedAdd(bytes[0], 1); }
+
+// RUN: not shale compile -T vs_6_6 -E primitive %s 2>&1 | FileCheck %s --check-prefix=PRIMITIVE
+// PRIMITIVE: :[[@LINE+1]]:{{.*}} the index of a primitive is not possible in a vertex shader
+uint primitive() : INDEX { return PrimitiveIndex(); }
+
+// A function's parameter may turn out to be shared or not.
+// RUN: shale compile -T cs_6_6 -E on_shared -O0 %s -Fo %t.spv
+// RUN: not shale compile -T cs_6_6 -E on_local %s 2>&1 | FileCheck %s --check-prefix=LOCAL
+// LOCAL: :[[@LINE+1]]:{{.*}} an atomic operation on a variable that threads do not share
+void bump(inout uint count) { InterlockedAdd(count, 1); }
+groupshared uint total;
+[numthreads(1, 1, 1)] void on_shared() { bump(total); }
+[numthreads(1, 1, 1)] void on_local() { uint own = 0; bump(own); }

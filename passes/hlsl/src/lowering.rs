@@ -106,7 +106,11 @@ fn narrow(cx: &mut Context, op: Op) -> Result<Option<Place>> {
     } else if let Some(address) = cx.get::<hlsl::AddressOf>(op) {
         cx.globals.place(address.global)?
     } else if let Some(member) = cx.get::<hlsl::Member>(op) {
-        places::member(cx, places::of(cx, member.base), member.field)?
+        // A field that points to its own struct gets its pointee here.
+        Place {
+            ty,
+            ..places::member(cx, places::of(cx, member.base), member.field)?
+        }
     } else if let Some(swizzle) = cx.get::<hlsl::Swizzle>(op) {
         places::swizzle(cx, places::of(cx, swizzle.base), &swizzle.components, ty)?
     } else if let Some(index) = cx.get::<hlsl::Index>(op) {

@@ -33,7 +33,6 @@ pub struct SpirvModule {
     pub uses_derivatives: bool,
     capabilities: Vec<Capability>,
     extensions: Vec<Name>,
-    
 }
 
 impl SpirvModule {
@@ -57,7 +56,7 @@ impl SpirvModule {
             modes: Vec::new(),
             capabilities: vec![Capability::Shader],
             extensions: Vec::new(),
-            
+
             uses_derivatives: false,
         }
     }
@@ -197,7 +196,6 @@ impl SpirvModule {
 
     /// Switches to the addressing model that has device addresses.
     pub fn require_addresses(&mut self) {
-        
         self.require(Capability::PhysicalStorageBufferAddresses);
     }
 
@@ -221,8 +219,10 @@ impl SpirvModule {
         }
 
         let version = Version::new(1, target.options.environment.spirv_minor());
-        let uses_addresses = self.capabilities.contains(&Capability::PhysicalStorageBufferAddresses);
-let vce = ops::Vce {
+        let uses_addresses = self
+            .capabilities
+            .contains(&Capability::PhysicalStorageBufferAddresses);
+        let vce = ops::Vce {
             version,
             capabilities: self.capabilities,
             extensions: self.extensions,

@@ -59,8 +59,9 @@ pub fn declare(cx: &mut Context, ops: &[Op]) -> Result<()> {
     let mut members: FxHashMap<Option<SymbolRef>, Vec<View<Global>>> = FxHashMap::default();
     let mut others = FxHashMap::default();
     for global in globals {
-        let is_data =
-            global.storage == Storage::Uniform && !descriptors::holds_resources(cx, global.ty) && !is_inline(cx, &global);
+        let is_data = global.storage == Storage::Uniform
+            && !descriptors::holds_resources(cx, global.ty)
+            && !is_inline(cx, &global);
         match (is_data, global.storage, global.buffer) {
             (true, ..) | (_, Storage::Uniform, Some(_)) => {
                 members.entry(global.buffer).or_default().push(global)
@@ -252,7 +253,7 @@ fn declare_variable(cx: &mut Context, global: &View<Global>) -> Result<()> {
     cx.location = cx.location(global.op);
     let place = match global.storage {
         Storage::Uniform if is_inline(cx, global) => declare_inline(cx, global),
-Storage::Uniform | Storage::TextureBuffer => descriptors::declare(cx, global),
+        Storage::Uniform | Storage::TextureBuffer => descriptors::declare(cx, global),
         Storage::PushConstant | Storage::ShaderRecord => declare_record(cx, global),
         Storage::SpecializationConstant => declare_specialized(cx, global),
         _ => declare_plain(cx, global),
@@ -273,8 +274,15 @@ fn is_inline(cx: &Context, global: &Global) -> bool {
 fn declare_inline(cx: &mut Context, global: &Global) -> Result<Place> {
     use StorageClass::{StorageBuffer, Uniform, UniformConstant};
     let place = declare_plain(cx, global)?;
-    if let Kind::Memory(Memory { base: Base::Global(variable), .. }) = place.kind
-        && matches!(shale_spirv::types::storage_class(cx, variable.pointer), Some(StorageBuffer | Uniform | UniformConstant)) {
+    if let Kind::Memory(Memory {
+        base: Base::Global(variable),
+        ..
+    }) = place.kind
+        && matches!(
+            shale_spirv::types::storage_class(cx, variable.pointer),
+            Some(StorageBuffer | Uniform | UniformConstant)
+        )
+    {
         let request = request(cx, Claimant::Resource, global.binding, RegisterClass::T);
         cx.globals.descriptors.bind(request, variable);
     }
@@ -350,7 +358,7 @@ fn declare_plain(cx: &mut Context, global: &Global) -> Result<Place> {
         (_, Storage::GroupShared) if is_payload => StorageClass::TaskPayloadWorkgroupEXT,
         (_, Storage::GroupShared) => StorageClass::Workgroup,
         (_, Storage::Uniform) => StorageClass::UniformConstant,
-(_, Storage::BuiltinInput) => StorageClass::Input,
+        (_, Storage::BuiltinInput) => StorageClass::Input,
         (_, Storage::BuiltinOutput) => StorageClass::Output,
         _ => StorageClass::Private,
     };

@@ -22,8 +22,11 @@ pub fn inline_instruction(cx: &mut Context, op: Op) -> Result<()> {
         .expect("the op is an inline instruction")
         .fields;
     cx.module.require_all(&mut cx.emitter, &call.requirements)?;
-    if let Some((old, value)) = call.result.zip(constant(cx, &call)?) { cx.replace(old, value); return Ok(()); }
-let mut operands = Operands::start(cx, &call)?;
+    if let Some((old, value)) = call.result.zip(constant(cx, &call)?) {
+        cx.replace(old, value);
+        return Ok(());
+    }
+    let mut operands = Operands::start(cx, &call)?;
     let mut copies = Vec::new();
     for (&old, position) in call.arguments.iter().zip(0..) {
         let value = if cx.source_type(old).is::<RefType>(cx) {
@@ -51,11 +54,23 @@ let mut operands = Operands::start(cx, &call)?;
 /// The value of `call`, if its instruction declares a constant number or a null.
 fn constant(cx: &mut Context, call: &SpirvInstruction) -> Result<Option<Value>> {
     let opcode = Opcode::from_number(Set::Core, call.opcode).filter(|_| call.set.is_none());
-    let Some((opcode @ (Opcode::Constant | Opcode::ConstantNull), old)) = opcode.zip(call.result) else { return Ok(None) };
+    let Some((opcode @ (Opcode::Constant | Opcode::ConstantNull), old)) = opcode.zip(call.result)
+    else {
+        return Ok(None);
+    };
     let ty = cx.ty(cx.hlsl_type(old))?;
-    if opcode == Opcode::ConstantNull { return Ok(Some(cx.zero(ty))); }
-    let bits = call.arguments.first().and_then(|&word| constants::of(cx, cx.value(word))?.bits(cx)?.first().copied());
-    let number = bits.filter(|_| ty.bit_width(cx).is_some()).map(|bits| Ir::number(cx, ty, bits));
+    if opcode == Opcode::ConstantNull {
+        return Ok(Some(cx.zero(ty)));
+    }
+    let bits = call.arguments.first().and_then(|&word| {
+        constants::of(cx, cx.value(word))?
+            .bits(cx)?
+            .first()
+            .copied()
+    });
+    let number = bits
+        .filter(|_| ty.bit_width(cx).is_some())
+        .map(|bits| Ir::number(cx, ty, bits));
     Ok(number.map(|number| cx.constant(number)))
 }
 

@@ -118,8 +118,13 @@ pub fn interpolate(cx: &mut Context, call: &Call, opcode: Opcode) -> Result<Valu
             call.subject()
         )));
     }
-    if !call.result(cx)?.scalar.is_float() && opcode != Opcode::InterpolateAtVertexAMD {
-        return Ok(call.values[0]);
+    match call.result(cx)?.scalar {
+        _ if opcode == Opcode::InterpolateAtVertexAMD => {}
+        Scalar::Float16 => {
+            return Err(call.refuse("only an input of 32-bit floats can be evaluated again"));
+        }
+        scalar if !scalar.is_float() || scalar == Scalar::Double => return Ok(call.values[0]),
+        _ => {}
     }
     let mut operands = call.values.clone();
     if opcode == Opcode::GlInterpolateAtOffset {

@@ -317,20 +317,38 @@ pub fn store(cx: &mut Context, call: &Call) -> Result<Values> {
 /// into a second view of the buffer.
 fn long_at(cx: &mut Context, call: &Call) -> Value {
     let long = cx.vector_type(Scalar::UInt64, 1);
-    let longs = spirv::Member { offset: Some(0), ..spirv::Member::new(spirv::runtime_array(cx, long, Some(8))) };
-    let block = resources::block(cx, "RWByteAddressBuffer.uint64", vec![longs], Some(Writable::Yes));
+    let longs = spirv::Member {
+        offset: Some(0),
+        ..spirv::Member::new(spirv::runtime_array(cx, long, Some(8)))
+    };
+    let block = resources::block(
+        cx,
+        "RWByteAddressBuffer.uint64",
+        vec![longs],
+        Some(Writable::Yes),
+    );
     let storage = cx.target.storage_buffers();
-    let (ty, words) = (spirv::pointer(cx, block, storage), descriptors::buffer_pointer(cx, call.values[0]));
+    let (ty, words) = (
+        spirv::pointer(cx, block, storage),
+        descriptors::buffer_pointer(cx, call.values[0]),
+    );
     let view = UnrealizedConversionCast::build(cx, &[words], &[ty]).outputs[0];
-    let indices = [cx.uint(0), cx.apply_with(Opcode::ShiftRightLogical, call.values[1], 3)];
+    let indices = [
+        cx.uint(0),
+        cx.apply_with(Opcode::ShiftRightLogical, call.values[1], 3),
+    ];
     build::access_chain(cx, view, &indices)
 }
 
 /// The `Interlocked` methods.
 pub fn atomic(cx: &mut Context, call: &Call, opcodes: ByClass) -> Result<Value> {
     let scalar = cx.numeric(call.old[2])?.scalar;
-    let pointer = if scalar.bits() == 64 { long_at(cx, call) } else { Words::new(cx, call).pointer(cx, 0) };
-let original = atomics::emit(cx, opcodes.pick(scalar.class()), pointer, &call.values[2..]);
+    let pointer = if scalar.bits() == 64 {
+        long_at(cx, call)
+    } else {
+        Words::new(cx, call).pointer(cx, 0)
+    };
+    let original = atomics::emit(cx, opcodes.pick(scalar.class()), pointer, &call.values[2..]);
     Ok(if call.results.is_empty() {
         original
     } else {

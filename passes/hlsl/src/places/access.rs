@@ -57,7 +57,11 @@ pub fn load(cx: &mut Context, place: &Place) -> Result<Value> {
         } if is_chosen(cx, whole) => load_chosen(cx, whole, *index)?,
         Kind::Part { whole, index } => {
             let whole = load(cx, whole)?;
-            parts::read(cx, whole, *index)
+            let part = parts::read(cx, whole, *index);
+            match place.ty.is::<shale_hlsl::BufferPointerType>(cx) {
+                true => cx.ty(place.ty).map(|ty| cx.bitcast(part, ty))?,
+                false => part,
+            }
         }
         Kind::Texel(texel) => methods::load_texel(cx, texel, place.ty)?,
         Kind::Descriptor { resource, indices } => {

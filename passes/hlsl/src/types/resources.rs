@@ -228,6 +228,11 @@ pub fn sampled_scalar(scalar: Scalar) -> Scalar {
 
 fn image(cx: &mut Context, resource: ResourceType, format: Option<ImageFormat>) -> Result<Type> {
     let (scalar, count) = declared_texel(cx, resource)?;
+    if scalar == Scalar::Double {
+        return Err(Diagnostic::error(
+            "Vulkan has no texels of 'double'; declare 'uint2' and use 'asdouble'",
+        ));
+    }
     let is_subpass = resource.kind == ResourceKind::SubpassInput;
     let has_format =
         !is_subpass && (resource.is_writable() || resource.dimension == Dimension::Linear);

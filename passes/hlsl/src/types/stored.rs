@@ -174,8 +174,10 @@ pub fn convert(
         return Ok(convert_numeric(cx, value, numeric, transposed, way, wanted));
     }
     // A member that points to its own struct does not say so in its type.
-if ty.is::<shale_hlsl::BufferPointerType>(cx) { return Ok(cx.bitcast(value, wanted)); }
-let parts: Vec<(Type, Option<Layout>)> = match (record(cx, ty), sequence(cx, ty)) {
+    if ty.is::<shale_hlsl::BufferPointerType>(cx) {
+        return Ok(cx.bitcast(value, wanted));
+    }
+    let parts: Vec<(Type, Option<Layout>)> = match (record(cx, ty), sequence(cx, ty)) {
         (Some(record), _) => record
             .leaders()
             .iter()

@@ -1,8 +1,8 @@
 //! The operands of image instructions: the image itself, its sampler and the offset.
 
-use shale_ir::{Ir, Op, Result, Value, Values};
 use shale_ir::builtin::UnrealizedConversionCast;
-use shale_spirv::grammar::{Class, ImageOperands, Kind};
+use shale_ir::{Ir, Op, Result, Value, Values};
+use shale_spirv::grammar::{Class, ImageFormat, ImageOperands, Kind};
 use shale_spirv::types::{self, ImageType, SampledImageType};
 use shale_spirv::{Item, Items, Literals, Opcode, constants, literals, opcode, ops};
 
@@ -43,7 +43,8 @@ pub fn resolve_cast(ir: &mut Ir, cast: Op) -> Result<()> {
 }
 
 fn takes_any_format(ir: &Ir, op: Op) -> bool {
-    ir.is::<UnrealizedConversionCast>(op) || opcode(ir, op).is_some_and(|opcode| opcode.info().class == Class::Image)
+    ir.is::<UnrealizedConversionCast>(op)
+        || opcode(ir, op).is_some_and(|opcode| opcode.info().class == Class::Image)
 }
 
 /// Settles the operands of the image instruction `op`.
@@ -56,9 +57,24 @@ pub fn resolve(ir: &mut Ir, op: Op) -> Result<()> {
             }
             Ok(())
         }
+        Some(Opcode::ImageTexelPointer) => check_atomic_format(ir, op),
         Some(opcode) => fix_offset(ir, op, opcode),
         None => Ok(()),
     }
+}
+
+/// Vulkan, VUID-StandaloneSpirv-OpImageTexelPointer-04658.
+fn check_atomic_format(ir: &Ir, op: Op) -> Result<()> {
+    use ImageFormat::{R32f, R32i, R32ui, R64i, R64ui};
+    let image =
+        types::pointee(ir, ir.type_of(ir.operands(op)[0])).and_then(|ty| ty.get::<ImageType>(ir));
+    if image.is_none_or(|image| matches!(image.format, R32f | R32i | R32ui | R64i | R64ui)) {
+        return Ok(());
+    }
+    Err(ir.error(
+        op,
+        "an atomic operation needs an image whose format is r32i, r32ui, r32f, r64i or r64ui",
+    ))
 }
 
 /// The sampled image that `image` was taken out of.

@@ -54,7 +54,11 @@ impl Survey {
             Some(Opcode::CopyObject) if decorations::has(ir, op, Decoration::NonUniform) => {
                 &mut self.marks
             }
-            Some(opcode) if opcode.info().class == Class::Image => &mut self.images,
+            Some(opcode)
+                if opcode.info().class == Class::Image || opcode == Opcode::ImageTexelPointer =>
+            {
+                &mut self.images
+            }
             _ => return,
         };
         list.push(op);
@@ -67,7 +71,7 @@ fn resolve(context: &mut PassContext, module: Op) -> Result<()> {
     let mut symbols = SymbolTable::new(ir, module);
     for op in ir.walk(module) {
         survey.add(ir, op);
-        restricted.add(ir, &symbols, op)?;
+        restricted.add(ir, &symbols, op);
     }
     restricted.check(ir, module, &symbols)?;
     let leaves_dead_code =
@@ -77,7 +81,11 @@ fn resolve(context: &mut PassContext, module: Op) -> Result<()> {
         .into_iter()
         .try_for_each(|op| inputs::resolve(ir, &symbols, op))?;
     let mut views = views::Views::default();
-for cast in survey.casts { if !views.resolve(ir, &mut symbols, cast)? { images::resolve_cast(ir, cast)?; } }
+    for cast in survey.casts {
+        if !views.resolve(ir, &mut symbols, cast)? {
+            images::resolve_cast(ir, cast)?;
+        }
+    }
     survey
         .images
         .into_iter()

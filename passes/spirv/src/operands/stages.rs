@@ -4,7 +4,7 @@
 //! condition that is constant in the stages that cannot.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use shale_ir::{Diagnostic, Ir, Op, Result, SymbolTable, Traits, View};
+use shale_ir::{Diagnostic, Ir, Op, Result, SymbolTable, Type, View};
 use shale_spirv::grammar::{
     BuiltIn, Class, Decoration, Dim, Enumeration, ExecutionMode, ExecutionModel,
 };
@@ -27,6 +27,10 @@ const ANY_HIT: Stages = 1 << 7;
 const CLOSEST_HIT: Stages = 1 << 8;
 const MISS: Stages = 1 << 9;
 const CALLABLE: Stages = 1 << 10;
+const VERTEX: Stages = 1 << 11;
+const DOMAIN: Stages = 1 << 12;
+const MESH: Stages = 1 << 13;
+const KERNEL: Stages = 1 << 14;
 const TRACING: Stages = RAY_GENERATION | CLOSEST_HIT | MISS;
 const ON_OBJECT: Stages = INTERSECTION | ANY_HIT | CLOSEST_HIT;
 
@@ -34,14 +38,15 @@ const ON_OBJECT: Stages = INTERSECTION | ANY_HIT | CLOSEST_HIT;
 fn stage(model: ExecutionModel) -> (Stages, &'static str) {
     use ExecutionModel::*;
     match model {
-        Vertex => (0, "a vertex"),
+        Vertex => (VERTEX, "a vertex"),
         TessellationControl => (HULL, "a hull"),
-        TessellationEvaluation => (0, "a domain"),
+        TessellationEvaluation => (DOMAIN, "a domain"),
         Geometry => (GEOMETRY, "a geometry"),
         Fragment => (PIXEL, "a pixel"),
-        GLCompute | Kernel => (GROUPED, "a compute"),
+        GLCompute => (GROUPED, "a compute"),
+        Kernel => (GROUPED | KERNEL, "a kernel"),
         TaskNV | TaskEXT => (GROUPED, "an amplification"),
-        MeshNV | MeshEXT => (GROUPED, "a mesh"),
+        MeshNV | MeshEXT => (GROUPED | MESH, "a mesh"),
         RayGenerationKHR => (RAY_GENERATION, "a ray generation"),
         IntersectionKHR => (INTERSECTION, "an intersection"),
         AnyHitKHR => (ANY_HIT, "an any-hit"),
@@ -92,6 +97,15 @@ fn of_instruction(ir: &Ir, op: Op, opcode: Opcode) -> Option<Restriction> {
         IgnoreIntersectionKHR | IgnoreIntersectionNV | TerminateRayKHR | TerminateRayNV => {
             ("deciding on a hit", ANY_HIT)
         }
+        _ if opcode.info().class == Class::Atomic => {
+            match types::storage_class(ir, ir.type_of(*ir.operands(op).first()?))? {
+                StorageClass::Function | StorageClass::Private => (
+                    "an atomic operation on a variable that threads do not share",
+                    KERNEL,
+                ),
+                _ => return None,
+            }
+        }
         _ if opcode.info().class == Class::Derivative => ("a derivative", PIXEL | QUADS),
         _ => return None,
     })
@@ -105,10 +119,14 @@ fn of_variable(
     use BuiltIn::*;
     match types::storage_class(ir, ir.type_of(address.result))? {
         StorageClass::Workgroup => return Some(("group-shared memory", GROUPED)),
+        StorageClass::HitAttributeKHR => {
+            return Some(("passing the attributes of a hit", ON_OBJECT));
+        }
         StorageClass::Input => {}
         _ => return None,
     }
-    let built_in = decorations::word(ir, symbols.get(address.variable.0)?, Decoration::BuiltIn)?;
+    let variable = symbols.get(address.variable.0)?;
+    let built_in = decorations::word(ir, variable, Decoration::BuiltIn)?;
     Some(match BuiltIn::from_word(built_in)? {
         LaunchIdKHR | LaunchSizeKHR => ("a dispatch of rays", TRACING | ON_OBJECT | CALLABLE),
         WorldRayOriginKHR | WorldRayDirectionKHR | RayTminKHR | RayTmaxKHR
@@ -121,7 +139,15 @@ fn of_variable(
         | InstanceCustomIndexKHR
         | RayGeometryIndexKHR => ("the object that a ray meets", ON_OBJECT),
         HitKindKHR | HitTNV => ("the current hit", ANY_HIT | CLOSEST_HIT),
-        NumSubgroups | SubgroupId => ("the waves of a group", GROUPED),
+        NumSubgroups | SubgroupId => ("asking for the waves of a group", GROUPED),
+        PrimitiveId => (
+            "the index of a primitive",
+            PIXEL | HULL | DOMAIN | GEOMETRY | MESH | ON_OBJECT,
+        ),
+        HelperInvocation => ("asking for helper lanes", PIXEL),
+        _ if decorations::has(ir, variable, Decoration::Flat) => {
+            ("sharing this input with a pixel shader", !VERTEX)
+        }
         _ => return None,
     })
 }
@@ -135,16 +161,14 @@ pub struct Restricted {
 
 impl Restricted {
     /// Notes `op`, which comes next in a walk of the module.
-    pub fn add(&mut self, ir: &Ir, symbols: &SymbolTable, op: Op) -> Result<()> {
+    pub fn add(&mut self, ir: &Ir, symbols: &SymbolTable, op: Op) {
         let entry = match (opcode(ir, op), ir.get::<ops::AddressOf>(op)) {
             (Some(Opcode::Function), _) => {
                 self.current = Some(op);
                 None
             }
             (Some(Opcode::FunctionCall), _) => Some((op, None)),
-            (Some(opcode), _) if opcode.info().class == Class::Atomic => {
-                return check_atomic(ir, op);
-            }
+
             (Some(opcode), _) => {
                 of_instruction(ir, op, opcode).map(|restriction| (op, Some(restriction)))
             }
@@ -160,7 +184,6 @@ impl Restricted {
         if let Some((function, entry)) = self.current.zip(entry) {
             self.ops.entry(function).or_default().push(entry);
         }
-        Ok(())
     }
 
     /// Checks what each entry point of `module` reaches.
@@ -186,8 +209,17 @@ impl Restricted {
                 Vec::from_iter(symbols.get(entry.function.0)),
                 FxHashSet::default(),
             );
+            let mut attributes = None;
             while let Some(function) = pending.pop() {
                 for &(op, restriction) in self.ops.get(&function).into_iter().flatten() {
+                    if let Some(ty) = hit_attributes(ir, op)
+                        && *attributes.get_or_insert(ty) != ty
+                    {
+                        return Err(ir.error(
+                            op,
+                            "every hit that a shader reports must have the same type of attributes",
+                        ));
+                    }
                     match restriction {
                         Some(restriction) if restriction.1 & own == 0 => {
                             return Err(refuse(ir, op, restriction, own, name));
@@ -206,8 +238,14 @@ impl Restricted {
     }
 }
 
+/// The type of the hit attributes that `op` stores, if it does.
+fn hit_attributes(ir: &Ir, op: Op) -> Option<Type> {
+    let pointer = ir.type_of(ir.get::<ops::Store>(op)?.pointer);
+    (types::storage_class(ir, pointer)? == StorageClass::HitAttributeKHR).then_some(pointer)
+}
+
 fn refuse(ir: &Ir, op: Op, (what, allowed): Restriction, own: Stages, name: &str) -> Diagnostic {
-    let lacks_quads = allowed & QUADS != 0 && own == GROUPED;
+    let lacks_quads = allowed & QUADS != 0 && own & GROUPED != 0;
     let condition = if lacks_quads {
         " unless its threads form quads, which needs a multiple of 4 of them and SPV_KHR_compute_shader_derivatives"
     } else {
@@ -217,28 +255,4 @@ fn refuse(ir: &Ir, op: Op, (what, allowed): Restriction, own: Stages, name: &str
         op,
         format!("{what} is not possible in {name} shader{condition}"),
     )
-}
-
-/// Refuses an atomic on memory that only one thread sees, which Vulkan does not allow.
-fn check_atomic(ir: &Ir, op: Op) -> Result<()> {
-    let storage = ir
-        .operands(op)
-        .first()
-        .and_then(|&pointer| types::storage_class(ir, ir.type_of(pointer)));
-    let is_kernel = || {
-        let module = ir
-            .ancestors(op)
-            .find(|&op| ir.has(op, Traits::SYMBOL_TABLE))
-            .and_then(|op| ir.get::<ops::Module>(op));
-        module
-            .is_some_and(|module| module.memory_model == shale_spirv::grammar::MemoryModel::OpenCL)
-    };
-    if matches!(
-        storage,
-        Some(StorageClass::Function | StorageClass::Private)
-    ) && !is_kernel()
-    {
-        return Err(ir.error(op, "an atomic operation needs memory that threads share, but this variable is the thread's own"));
-    }
-    Ok(())
 }

@@ -19,19 +19,34 @@ impl Views {
     /// it was.
     pub fn resolve(&mut self, ir: &mut Ir, symbols: &mut SymbolTable, cast: Op) -> Result<bool> {
         let Some((pointer, block)) = ir.get::<UnrealizedConversionCast>(cast).and_then(|cast| {
-            let block = types::pointee(ir, ir.type_of(*cast.outputs.first()?)).filter(|ty| ty.is::<StructType>(ir))?;
+            let block = types::pointee(ir, ir.type_of(*cast.outputs.first()?))
+                .filter(|ty| ty.is::<StructType>(ir))?;
             let pointer = *cast.inputs.first()?;
             types::pointee(ir, ir.type_of(pointer)).map(|_| (pointer, block))
         }) else {
             return Ok(false);
         };
-        let chain = ir.defining_op::<ops::AccessChain>(pointer).filter(|chain| chain.indices.len() == 1);
-        let (base, indices) = chain.map_or((pointer, Default::default()), |chain| (chain.base, chain.fields.indices));
-        let variable = ir.defining_op::<ops::AddressOf>(base).and_then(|address| symbols.get(address.variable.0));
-        let variable = variable.ok_or_else(|| ir.error(cast, "this must be the same buffer on every path that leads here"))?;
+        let chain = ir
+            .defining_op::<ops::AccessChain>(pointer)
+            .filter(|chain| chain.indices.len() == 1);
+        let (base, indices) = chain.map_or((pointer, Default::default()), |chain| {
+            (chain.base, chain.fields.indices)
+        });
+        let variable = ir
+            .defining_op::<ops::AddressOf>(base)
+            .and_then(|address| symbols.get(address.variable.0));
+        let variable = variable.ok_or_else(|| {
+            ir.error(
+                cast,
+                "this must be the same buffer on every path that leads here",
+            )
+        })?;
 
         let ty = with_block(ir, ir.type_of(base), block);
-        let symbol = *self.0.entry((variable, ty)).or_insert_with(|| declare(ir, symbols, variable, ty));
+        let symbol = *self
+            .0
+            .entry((variable, ty))
+            .or_insert_with(|| declare(ir, symbols, variable, ty));
         let builder = &mut Builder::before(ir, cast);
         let address = build::address_of(builder, symbol, ty);
         let view = build::access_chain(builder, address, &indices);
@@ -42,11 +57,19 @@ impl Views {
 
 /// `pointer`, which points to a block or an array of them, with `block` in their place.
 fn with_block(ir: &mut Ir, pointer: Type, block: Type) -> Type {
-    let Some(mut pointer) = pointer.get::<types::PointerType>(ir).cloned() else { return pointer };
+    let Some(mut pointer) = pointer.get::<types::PointerType>(ir).cloned() else {
+        return pointer;
+    };
     pointer.pointee = if let Some(array) = pointer.pointee.get::<ArrayType>(ir).cloned() {
-        ir.intern(ArrayType { element: block, ..array })
+        ir.intern(ArrayType {
+            element: block,
+            ..array
+        })
     } else if let Some(array) = pointer.pointee.get::<RuntimeArrayType>(ir).cloned() {
-        ir.intern(RuntimeArrayType { element: block, ..array })
+        ir.intern(RuntimeArrayType {
+            element: block,
+            ..array
+        })
     } else {
         block
     };
@@ -60,7 +83,8 @@ fn declare(ir: &mut Ir, symbols: &mut SymbolTable, variable: Op, ty: Type) -> Na
     let symbol = symbols.unused_name(ir, "view");
     let view = ops::GlobalVariable::build(&mut Builder::after(ir, variable), symbol, ty, None).op;
     ir.set_dictionary(view, ir.dictionary(variable));
-    name.into_iter().for_each(|name| decorations::NAME.set(ir, view, name));
+    name.into_iter()
+        .for_each(|name| decorations::NAME.set(ir, view, name));
     symbols.insert(symbol, view);
     symbol
 }

@@ -6,8 +6,8 @@ use shale_hlsl::{
 };
 use shale_translate_cfamily::{Outcome, Point};
 
-use super::templates;
 use super::names::Entity;
+use super::templates;
 use super::{Checker, ScopeId};
 use crate::builtin::{self, BuiltinType};
 use crate::program::Field;
@@ -293,7 +293,9 @@ impl<'a> Checker<'a, '_> {
             let ty = self.type_argument(argument)?.ty;
             self.instantiate_content(ty)?;
             operands.push(self.spirv_operand(ty));
-types.extend((!matches!(ty, Ty::IntegralConstant(..))).then_some(templates::Argument::Type(ty)));
+            types.extend(
+                (!matches!(ty, Ty::IntegralConstant(..))).then_some(templates::Argument::Type(ty)),
+            );
         }
         let ty = SpirvType {
             opcode: opcode?,
@@ -302,7 +304,9 @@ types.extend((!matches!(ty, Ty::IntegralConstant(..))).then_some(templates::Argu
             operands,
             requirements: Requirements::default(),
         };
-        let ty = self.ir.intern(ty); self.templates.inline_operands.insert(ty, types); Ok(Ty::Spirv(ty, size?))
+        let ty = self.ir.intern(ty);
+        self.templates.inline_operands.insert(ty, types);
+        Ok(Ty::Spirv(ty, size?))
     }
 
     pub(super) fn spirv_operand(&mut self, ty: Ty<'a>) -> SpirvTypeOperand {

@@ -132,8 +132,13 @@ impl<'a> Deduction<'_, 'a> {
                     .origin(named)
                     .map_or_else(Arguments::new, |(_, arguments)| arguments.into())
             }
-            Ty::Spirv(ty, _) => self.templates.inline_operands.get(&ty).cloned().unwrap_or_default(),
-_ => Arguments::new(),
+            Ty::Spirv(ty, _) => self
+                .templates
+                .inline_operands
+                .get(&ty)
+                .cloned()
+                .unwrap_or_default(),
+            _ => Arguments::new(),
         }
     }
 }

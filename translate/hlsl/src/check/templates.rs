@@ -78,8 +78,8 @@ pub(super) struct Templates<'a> {
     /// The instances of templates of functions.
     functions: FxHashMap<FunctionId, (TemplateId, Arguments<'a>)>,
     called: Vec<FunctionId>,
-/// The operands of each `vk::SpirvType` that are types, from which an alias of it is deduced.
-pub inline_operands: FxHashMap<shale_ir::Type, Arguments<'a>>,
+    /// The operands of each `vk::SpirvType` that are types, from which an alias of it is deduced.
+    pub inline_operands: FxHashMap<shale_ir::Type, Arguments<'a>>,
     depth: usize,
 }
 
@@ -764,8 +764,10 @@ impl<'a> Checker<'a, '_> {
                 self.templates.functions.get(&function).cloned(),
             ) {
                 (Declaration::Template(syntax), Some((_, own))) => found.extend(
-                    self.muting(true, |checker| checker.bind_all(Pattern { syntax, scope }, &own, point))
-                        .map(|scope| (Pattern { syntax, scope }, scope)),
+                    self.muting(true, |checker| {
+                        checker.bind_all(Pattern { syntax, scope }, &own, point)
+                    })
+                    .map(|scope| (Pattern { syntax, scope }, scope)),
                 ),
                 _ => found.push((pattern, scope)),
             }
