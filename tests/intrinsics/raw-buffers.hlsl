@@ -19,3 +19,9 @@ struct Slot { uint id; uint3 key; bool used; };
 // HALF: OpAtomicAnd {{.*}} %uint_65535
 // HALF: OpAtomicOr
 [numthreads(1, 1, 1)] void half_store() { target.Store<half>(6, source.Load<half>(0)); }
+
+// An address that is known to be aligned takes whole words and no branch.
+// RUN: shale compile -T cs_6_6 -enable-16bit-types -E aligned %s -Fc - \
+// RUN:   | FileCheck %s --check-prefix=ALIGNED --implicit-check-not=OpAtomic --implicit-check-not=OpBranch
+// ALIGNED-COUNT-2: OpStore
+[numthreads(8, 1, 1)] void aligned(uint id : SV_GroupIndex) { target.Store(8 * id + 4, source.Load<half4>(id << 3)); }

@@ -6,7 +6,7 @@ use shale_ir::{Ir, Op, Traits, Value, pattern};
 
 use super::{is_undefined, kind, made_by, replace_by, turn_into};
 use crate::Opcode::*;
-use crate::{build, opcode};
+use crate::{build, constants, opcode};
 
 pub(super) fn patterns() -> Vec<Pattern> {
     let negations = [FAdd, FSub, IAdd, ISub].map(|sum| pattern!(kind(sum), negated_term));
@@ -16,6 +16,7 @@ pub(super) fn patterns() -> Vec<Pattern> {
         pattern!(kind(FNegate), negated_product),
         pattern!(kind(Bitcast), cast_of_cast),
         pattern!(kind(ISub), difference_of_sum),
+        pattern!(kind(BitwiseAnd), masked_zeros),
     ];
     let signless = [
         IAdd,
@@ -30,6 +31,9 @@ pub(super) fn patterns() -> Vec<Pattern> {
         INotEqual,
         ConvertSToF,
         ConvertUToF,
+        ImageFetch,
+        ImageRead,
+        ImageWrite,
     ];
     let casts = signless.map(|each| pattern!(kind(each), uncast_operands));
     [&negations[..], &chains, &others, &casts].concat()
@@ -101,6 +105,36 @@ fn difference_of_sum(op: Op, rewriter: &mut Rewriter) -> Option<()> {
     )
 }
 
+/// How many of the lowest bits of the scalar `value` are surely zero, as seen `depth` ops back.
+fn low_zeros(ir: &Ir, value: Value, depth: u32) -> u32 {
+    if let Some(bits) = constants::integer_of(ir, value) {
+        return bits.trailing_zeros();
+    }
+    let Some(op) = ir.definition(value).filter(|_| depth > 0) else {
+        return 0;
+    };
+    let zeros = |value| low_zeros(ir, value, depth - 1);
+    match (opcode(ir, op), ir.operands(op)) {
+        (Some(IAdd | ISub | BitwiseOr), &[left, right]) => zeros(left).min(zeros(right)),
+        (Some(IMul), &[left, right]) => zeros(left) + zeros(right),
+        (Some(BitwiseAnd), &[left, right]) => zeros(left).max(zeros(right)),
+        (Some(ShiftLeftLogical), &[left, count]) => {
+            zeros(left) + constants::integer_of(ir, count).map_or(0, |count| count.min(64) as u32)
+        }
+        _ => 0,
+    }
+}
+
+/// `(8 * x + 4) & 3` is 0, which settles the alignment of most addresses.
+fn masked_zeros(op: Op, rewriter: &mut Rewriter) -> Option<()> {
+    let [value, mask] = with_constant(rewriter, op)?;
+    let mask = constants::integer_of(rewriter, mask)?;
+    (mask.unbounded_shr(low_zeros(rewriter, value, 4)) == 0).then_some(())?;
+    let ty = rewriter.type_of(rewriter.result(op)?);
+    let zero = build::zero(rewriter, ty);
+    replace_by(rewriter, op, zero)
+}
+
 /// `-(x * c)` is `x * -c`.
 fn negated_product(op: Op, rewriter: &mut Rewriter) -> Option<()> {
     let product = *rewriter.operands(op).first()?;
@@ -152,7 +186,18 @@ fn uncast_operands(op: Op, rewriter: &mut Rewriter) -> Option<()> {
             && rewriter.dictionary(rewriter.definition(operand)?).is_none())
         .then_some((position, original))
     };
-    let (position, original) = rewriter.operands(op).iter().enumerate().find_map(uncast)?;
+    // The signedness of a texel that is written must be that of its image.
+    let count = if opcode(rewriter, op) == Some(ImageWrite) {
+        2
+    } else {
+        usize::MAX
+    };
+    let (position, original) = rewriter
+        .operands(op)
+        .iter()
+        .enumerate()
+        .take(count)
+        .find_map(uncast)?;
     rewriter.modify(op, |builder| builder.set_operand(op, position, original));
     Some(())
 }

@@ -300,11 +300,21 @@ fn read(cx: &mut Context, texel: &Texel, with_status: bool) -> Result<Reading> {
 pub fn load(cx: &mut Context, call: &Call) -> Result<Values> {
     let texture = call.object(cx)?;
     let named = TextureOperands::new(call.intrinsic, &texture, &call.values[1..]);
-    let (given, length) = (call.values[1], u32::from(texture.coordinates()));
+    // A coordinate may be unsigned, and its parts are easier to find without the cast.
+    let cast = cx
+        .definition(call.values[1])
+        .filter(|&op| shale_spirv::opcode(cx, op) == Some(Opcode::Bitcast));
+    let count = cx.length(call.values[1]);
+    let unsigned = cx.vector_type(Scalar::UInt, count);
+    let given = cast
+        .map(|op| cx.operands(op)[0])
+        .filter(|&value| cx.type_of(value) == unsigned)
+        .unwrap_or(call.values[1]);
+    let length = u32::from(texture.coordinates());
     let mut coordinate = cx.swizzle(given, &[0, 1, 2, 3][..length as usize]);
     let level = texture.has_mips().then(|| cx.extract(given, length));
     if let Some(&offset) = named.offsets.first() {
-        let (ty, zero) = (cx.type_of(coordinate), cx.vector_type(Scalar::Int, 1));
+        let [ty, zero] = [length, 1].map(|length| cx.vector_type(Scalar::Int, length));
         let layer = texture.arrayed.then(|| cx.zero(zero));
         let offset = cx.construct(ty, &[offset].into_iter().chain(layer).collect::<Values>());
         coordinate = cx.apply(Opcode::IAdd, &[coordinate, offset]);
