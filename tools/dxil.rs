@@ -17,10 +17,8 @@ pub(crate) static READER: Reader = Reader {
     summary: "Read a DXIL container, its bare bitcode or its .ll text",
     extensions: &["dxil", "dxbc", "cso", "bc", "ll"],
     signatures: &SIGNATURES,
-    read: |ir, file, bytes| {
-        let module = deserialize(ir, file, bytes)?;
-        shale_ir::verify(ir, module).map(|()| module)
-    },
+    verifies: false,
+    read: deserialize,
 };
 
 static WRITERS: [Writer; 3] = [

@@ -16,6 +16,9 @@ pub struct Reader {
     pub extensions: &'static [&'static str],
     /// The first bytes of the files that it reads without being asked.
     pub signatures: &'static [&'static [u8]],
+    /// Whether what it reads has been verified. If not, `shale translate` shows even a module that
+    /// the verifier refuses.
+    pub verifies: bool,
     /// Reads the content of the file that has this name, and returns its module, verified.
     pub read: fn(&mut Ir, &str, &[u8]) -> Result<Op>,
 }

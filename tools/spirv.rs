@@ -12,6 +12,7 @@ use crate::registry::has_extension;
 use crate::{Reader, Writer};
 
 pub(crate) static READER: Reader = Reader {
+    verifies: true,
     flag: "deserialize-spirv",
     summary: "Read a SPIR-V binary or SPIR-V assembly",
     extensions: &["spv", "spvasm"],

@@ -67,12 +67,23 @@ impl<'a> Source<'a> {
         }
     }
 
+    /// Reads it with `reader` as a `builtin.module`, and says whether that verifies.
+    pub fn read(self, ir: &mut Ir, reader: &Reader) -> Result<(Op, Result<()>)> {
+        let op = (reader.read)(ir, input::display_name(self.name), self.content)?;
+        let verdict = if reader.verifies {
+            Ok(())
+        } else {
+            shale_ir::verify(ir, op)
+        };
+        Ok((wrap(ir, op), verdict))
+    }
+
     /// Reads it as a verified `builtin.module`.
     pub fn load(self, ir: &mut Ir, registry: &Registry, options: TextOptions) -> Result<Op> {
         let name = input::display_name(self.name);
         if let Some(reader) = self.reader {
-            let op = (reader.read)(ir, name, self.content)?;
-            return Ok(wrap(ir, op));
+            let (module, verdict) = self.read(ir, reader)?;
+            return verdict.map(|()| module);
         }
         if let Some(driver) = DRIVERS
             .iter()

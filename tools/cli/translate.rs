@@ -101,7 +101,15 @@ fn run(session: &mut Session, arguments: Arguments) -> Result<(), Failure> {
     let mut source = Source::detect(registry, name, &content);
     source.reader = readers.pop().or(source.reader);
     let mut ir = module::lasting_ir();
-    let module = source.load(&mut ir, registry, text)?;
+    let (module, verdict) = match source.reader.filter(|_| writers.is_empty()) {
+        Some(reader) => source.read(&mut ir, reader)?,
+        None => (source.load(&mut ir, registry, text)?, Ok(())),
+    };
+    if let Err(mut fault) = verdict {
+        // Only the generic form can show ops that break their own rules.
+        (text.print.generic, fault.severity) = (true, shale_ir::Severity::Warning);
+        session.reporter.show(&fault);
+    }
     drop(content);
     Ok(output::write(
         output,

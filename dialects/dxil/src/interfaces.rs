@@ -125,5 +125,6 @@ static MEMORY: Memory = Memory {
 
 static NAMING: Naming = Naming {
     value: crate::value_name,
+    constant: crate::syntax::constant_label,
     block: |_, _| None,
 };

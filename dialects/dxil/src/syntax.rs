@@ -1,9 +1,10 @@
 //! The text forms that an assembly format cannot describe.
 
+use shale_ir::builtin::{FloatAttr, IntegerAttr};
 use shale_ir::text::{OpState, Parser, Printer};
-use shale_ir::{Ir, Name, Op, Result, Value};
+use shale_ir::{Attribute, Ir, Name, Op, Result, Type, Value};
 
-use crate::{Constant, Opcode, VALUE_NAME};
+use crate::{Constant, Opcode, VALUE_NAME, constants};
 
 /// ` 7 : i32`. A constant knows its type, which is that of the result.
 pub(crate) fn print_constant(printer: &mut Printer, op: Op) {
@@ -68,6 +69,31 @@ pub(crate) fn parse_operation(parser: &mut Parser, state: &mut OpState) -> Resul
         state.result_types.push(parser.ty()?);
     }
     Ok(())
+}
+
+/// What the text calls a constant, so that a reader need not look it up: `c4`, `cm1`, `f0p5`.
+pub(crate) fn constant_label(ir: &Ir, attribute: Attribute) -> Option<String> {
+    /// Past this many characters, a float is more noise than help.
+    const LONGEST_FLOAT: usize = 8;
+    let label = match Constant::of(ir, attribute)? {
+        (Constant::Integer(bits), Type::I1) => (bits != 0).to_string(),
+        (Constant::Integer(bits), ty) => format!("c{}", IntegerAttr { ty, bits }.signed(ir)),
+        (Constant::Float(bits), ty) => {
+            Some(format!("f{}", FloatAttr { ty, bits }.value(ir) as f32))
+                .filter(|label| label.len() <= LONGEST_FLOAT)?
+        }
+        (Constant::Undef, _) => "undef".into(),
+        (Constant::Null, _) => "null".into(),
+        _ => {
+            return Some(
+                display_name(ir, constants::base_symbol(ir, attribute)?)
+                    .split(['?', '@'])
+                    .find(|word| !word.is_empty())?
+                    .into(),
+            );
+        }
+    };
+    Some(label.replace('-', "m").replace('.', "p"))
 }
 
 /// LLVM's name for `value`, if it has one.

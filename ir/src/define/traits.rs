@@ -65,6 +65,8 @@ traits! {
     SAME_TYPE_OPERANDS = 19 "SameTypeOperands",
     /// A terminator with one edge, which it always takes.
     JUMP = 20 "Jump",
+    /// It only mentions its operands, as debug information does, so they need not dominate it.
+    MENTIONS = 21 "Mentions",
 }
 
 impl Traits {

@@ -29,6 +29,8 @@ pub struct PrintOptions {
 pub struct Naming {
     /// For a result of the op, or an argument of a block in it.
     pub value: fn(&Ir, Value) -> Option<Name>,
+    /// For the result of a constant op, if it has no such name.
+    pub constant: fn(&Ir, Attribute) -> Option<String>,
     /// For a block of the op, in place of `bb`.
     pub block: fn(&Ir, Block) -> Option<&'static str>,
 }
@@ -58,7 +60,9 @@ pub struct Printer<'a> {
     pub(super) depth: usize,
     pub(super) counters: Counters,
     body: String,
-    values: EntityMap<Value, Option<(u32, Option<Name>)>>,
+    /// The number of each value, and the range of `labels` that comes before it.
+    values: EntityMap<Value, Option<(u32, [u32; 2])>>,
+    labels: String,
     blocks: EntityMap<Block, Option<(u32, &'static str)>>,
     elements: EntityMap<Element, Printed>,
     element_depth: usize,
@@ -88,6 +92,7 @@ impl<'a> Printer<'a> {
             counters: Counters::default(),
             body: String::new(),
             values: EntityMap::default(),
+            labels: String::new(),
             blocks: EntityMap::default(),
             elements: EntityMap::default(),
             element_depth: 0,
@@ -325,26 +330,35 @@ impl<'a> Printer<'a> {
     /// Writes the name of `value`.
     #[inline]
     pub fn value(&mut self, value: Value) {
-        let (number, hint) = self.values[value].unwrap_or_else(|| self.name_value(value));
+        let (number, [start, end]) = self.values[value].unwrap_or_else(|| self.name_value(value));
         self.body.push('%');
-        if let Some(hint) = hint {
-            push_label(&mut self.body, self.ir.text(hint));
+        if start < end {
+            self.body
+                .push_str(&self.labels[start as usize..end as usize]);
             self.body.push('_');
         }
         self.integer(number);
     }
 
-    fn name_value(&mut self, value: Value) -> (u32, Option<Name>) {
+    fn name_value(&mut self, value: Value) -> (u32, [u32; 2]) {
         let op = match self.ir.owner(value) {
             Owner::Op(op) => Some(op),
             Owner::Block(block) => self.ir.op_around(block),
             Owner::Nothing => None,
         };
-        let hint = self
-            .naming(op)
-            .and_then(|naming| (naming.value)(self.ir, value));
+        let (ir, start) = (self.ir, self.labels.len() as u32);
+        if let Some(naming) = self.naming(op) {
+            if let Some(name) = (naming.value)(ir, value) {
+                push_label(&mut self.labels, ir.text(name));
+            } else if let Some(label) = ir
+                .constant(value)
+                .and_then(|constant| (naming.constant)(ir, constant))
+            {
+                push_label(&mut self.labels, &label);
+            }
+        }
         self.counters.values += 1;
-        *self.values[value].insert((self.counters.values - 1, hint))
+        *self.values[value].insert((self.counters.values - 1, [start, self.labels.len() as u32]))
     }
 
     fn naming(&self, op: Option<crate::Op>) -> Option<&'static Naming> {

@@ -73,7 +73,8 @@ impl<'a> Checker<'a> {
                 Some(point) if graph.is_in_scope(point.node, usage.node) => {
                     let unordered = ir
                         .op_around(graph.block(point.node))
-                        .is_some_and(|op| ir.has(op, Traits::GRAPH_REGIONS));
+                        .is_some_and(|op| ir.has(op, Traits::GRAPH_REGIONS))
+                        || ir.has(op, Traits::MENTIONS);
                     if unordered || is_available(point, usage) || !dominators.reaches(usage.node) {
                         continue;
                     }

@@ -20,7 +20,7 @@ pub struct ConstantOp {
 
 /// Metadata as an argument of a debug intrinsic. It is no instruction either.
 #[derive(Op)]
-#[op(name = "dxil.as_metadata", traits(Pure), verify = verify::as_metadata)]
+#[op(name = "dxil.as_metadata", traits(Pure, Unspeculatable, Mentions), verify = verify::as_metadata)]
 #[op(format = "($value^)? (`=` $metadata^)? attr-dict `:` type($result)")]
 pub struct AsMetadata {
     /// A value of the function, as metadata.

@@ -104,7 +104,7 @@ impl Program<'_> {
                 Stages(operation.stages.0 & !Stages::of(&RAY_STAGES).0),
             ),
             Opcode::RawBufferLoad | Opcode::RawBufferStore
-                if self.validator_is_at_least(5) && is_wide() =>
+                if self.validator_is_at_least(5) && !self.is_library() && is_wide() =>
             {
                 (3, operation.stages)
             }

@@ -21,6 +21,7 @@ use crate::ops::{AddressOf, Loop, Selection};
 const NO_SLOTS: u64 = u64::MAX;
 
 pub(crate) static NAMING: Naming = Naming {
+    constant: |_, _| None,
     value: value_name,
     block: block_name,
 };

@@ -33,11 +33,13 @@ pub(crate) fn check(cx: &mut Context) {
                 cx.instruction = Some(op.into());
                 metadata::check_attachments(cx, Holder::Op(op));
                 instructions::check(cx, op, &instruction);
-                if let Some(call) = Invocation::of(ir, op) {
-                    operations::check(cx, call, &mut observed);
-                    calls.push(call);
-                }
+                calls.extend(Invocation::of(ir, op));
             }
+        }
+        // DXC's validator reports on a function's operations from the last to the first.
+        for &call in calls.iter().rev() {
+            cx.instruction = Some(call.op.into());
+            operations::check(cx, call, &mut observed);
         }
         cx.instruction = None;
         let graph = flow::check(cx, function.op);

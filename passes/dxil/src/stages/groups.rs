@@ -43,9 +43,7 @@ pub(super) fn check(cx: &mut Context, entry: &Entry) {
     if entry.kind == ShaderKind::Node {
         cx.at_most(node.inputs.len() as u64, 1u64, DeclMultipleNodeInputs);
         cx.require(
-            node.inputs
-                .iter()
-                .all(|input| launch_for(input).is_some_and(|launch| Some(launch) == node.launch)),
+            node.inputs.iter().all(|input| suits(input, node.launch)),
             DeclNodeLaunchInputType,
         );
     } else if entry.kind == ShaderKind::Compute {
@@ -59,20 +57,21 @@ pub(super) fn check(cx: &mut Context, entry: &Entry) {
     }
 }
 
-/// How a node that takes `input` must be launched.
-fn launch_for(input: &NodePort) -> Option<NodeLaunchType> {
+/// Whether a node that is launched in this way can take `input`.
+fn suits(input: &NodePort, launch: Option<NodeLaunchType>) -> bool {
     const KIND: u32 = 0x7F;
     const READ_WRITE: u32 = 4;
     const EMPTY: u32 = 9;
     const THREAD: u32 = 33;
     const GROUP: u32 = 65;
     const DISPATCH: u32 = 97;
-    match input.flags & KIND & !READ_WRITE {
-        DISPATCH => Some(NodeLaunchType::Broadcasting),
-        GROUP | EMPTY => Some(NodeLaunchType::Coalescing),
-        THREAD => Some(NodeLaunchType::Thread),
-        _ => None,
-    }
+    matches!(
+        (input.flags & KIND & !READ_WRITE, launch),
+        (EMPTY, _)
+            | (DISPATCH, Some(NodeLaunchType::Broadcasting))
+            | (GROUP, Some(NodeLaunchType::Coalescing))
+            | (THREAD, Some(NodeLaunchType::Thread))
+    )
 }
 
 fn check_wave_size(cx: &mut Context, entry: &Entry) {

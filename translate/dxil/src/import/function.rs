@@ -9,6 +9,7 @@ use shale_dxil::{
 use shale_ir::builtin::FunctionType;
 use shale_ir::{
     Attribute, Block, Builder, InsertionPoint, Op, Region, Result, Traits, Type, Value, Values,
+    View,
 };
 
 use super::{Item, ModuleBuilder, invalid};
@@ -165,21 +166,42 @@ impl FunctionBuilder {
             .collect()
     }
 
-    /// An argument of the type `metadata`: a value of this function, or else other metadata.
+    fn as_metadata(
+        &self,
+        module: &mut ModuleBuilder,
+        value: Option<Value>,
+    ) -> Result<View<AsMetadata>> {
+        let ty = module.ir.intern(SpecialType::Metadata);
+        Ok(AsMetadata::build(
+            &mut self.builder(module)?,
+            value,
+            None,
+            ty,
+        ))
+    }
+
+    /// `item` as an argument of the type `metadata`.
     pub(crate) fn metadata_argument(
         &mut self,
         module: &mut ModuleBuilder,
-        content: Result<Operand, Item>,
+        item: Item,
     ) -> Result<Operand> {
-        let (value, item) = match content {
-            Ok(Operand::Constant(constant)) => (None, Some(Item::Leaf(constant))),
-            Ok(operand) => (Some(self.value(module, operand)?), None),
-            Err(item) => (None, Some(item)),
-        };
-        let ty = module.ir.intern(SpecialType::Metadata);
-        let made = AsMetadata::build(&mut self.builder(module)?, value, None, ty);
-        module.arguments.extend(item.map(|item| (made.op, item)));
+        let made = self.as_metadata(module, None)?;
+        module.arguments.push((made.op, item));
         Ok(Operand::Made(made.result))
+    }
+
+    /// `operand` as an argument of the type `metadata`.
+    pub(crate) fn value_as_metadata(
+        &mut self,
+        module: &mut ModuleBuilder,
+        operand: Operand,
+    ) -> Result<Operand> {
+        if let Operand::Constant(constant) = operand {
+            return self.metadata_argument(module, Item::Leaf(constant));
+        }
+        let value = self.value(module, operand)?;
+        Ok(Operand::Made(self.as_metadata(module, Some(value))?.result))
     }
 
     /// Adds an instruction. `result` is needed only where it does not follow from the operands.

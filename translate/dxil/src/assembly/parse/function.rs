@@ -87,29 +87,28 @@ impl<'p, 'a> FunctionParser<'p, 'a> {
 
     /// Reads a value of the type `ty`.
     pub(super) fn value(&mut self, ty: Type) -> Result<Operand> {
-        if let Some(token) = self.parser.lexer.eat_kind(Kind::Local) {
-            let label = self.label(token);
-            return Ok(Operand::Local(self.value_number(label, token), ty));
+        if ty.get(self.parser.module.ir) == Some(&SpecialType::Metadata) {
+            return self.metadata_argument();
         }
-        if ty.get(self.parser.module.ir) != Some(&SpecialType::Metadata) {
+        let Some(token) = self.parser.lexer.eat_kind(Kind::Local) else {
             return self.parser.constant(ty).map(Operand::Constant);
-        }
-        let content = if self.parser.at_metadata() {
-            Err(self.parser.metadata()?)
-        } else {
-            Ok(self.metadata_value()?)
         };
-        self.body
-            .metadata_argument(&mut self.parser.module, content)
+        let label = self.label(token);
+        Ok(Operand::Local(self.value_number(label, token), ty))
     }
 
-    fn metadata_value(&mut self) -> Result<Operand> {
+    fn metadata_argument(&mut self) -> Result<Operand> {
+        if self.parser.at_metadata() {
+            let item = self.parser.metadata()?;
+            return self.body.metadata_argument(&mut self.parser.module, item);
+        }
         let ty = self.parser.ty()?;
         if ty.is::<SpecialType>(self.parser.module.ir) {
-            Err(invalid("this type cannot be metadata"))
-        } else {
-            self.value(ty)
+            return Err(invalid("a value of this type cannot be metadata"));
         }
+        let operand = self.value(ty)?;
+        self.body
+            .value_as_metadata(&mut self.parser.module, operand)
     }
 
     fn statement(&mut self) -> Result<Holder> {

@@ -108,17 +108,15 @@ impl FunctionReader<'_, '_> {
 
     /// The argument for the metadata `number`.
     pub(super) fn metadata_argument(&mut self, number: usize) -> Result<Operand> {
-        let content = match number.checked_sub(self.tables.metadata_count) {
-            None => Err(Item::Node(number)),
-            Some(local) => {
-                let &(value, ty) = self
-                    .local_metadata
-                    .get(local)
-                    .ok_or_else(|| unknown("metadata"))?;
-                Ok(self.operand(value, ty))
-            }
+        let Some(local) = number.checked_sub(self.tables.metadata_count) else {
+            return self.body.metadata_argument(self.module, Item::Node(number));
         };
-        self.body.metadata_argument(self.module, content)
+        let &(value, ty) = self
+            .local_metadata
+            .get(local)
+            .ok_or_else(|| unknown("metadata"))?;
+        self.body
+            .value_as_metadata(self.module, self.operand(value, ty))
     }
 
     fn read_record(&mut self, code: u32, mut record: Record, bits_left: usize) -> Result<()> {
