@@ -8,6 +8,11 @@
 // FINITE: FMax
 export float extremes(float f, int i, uint u) { return max(f, 1) + min(i, 1) + clamp(u, 1u, 9u); }
 
+// An unsigned argument makes a wider one unsigned too.
+// CHECK-LABEL: %mixed = OpFunction
+// CHECK: OpExtInst %ulong {{.*}} UMax
+export float mixed(uint narrow, int64_t wide) { return max(narrow, wide); }
+
 // A matrix is taken row by row.
 // CHECK-LABEL: %rows = OpFunction
 // CHECK-COUNT-2: OpExtInst %v3float {{.*}} Sqrt

@@ -166,10 +166,10 @@ fn image(ir: &Ir, arguments: &[Argument]) -> Result<ImageType, String> {
     Ok(ImageType {
         element: ty(ir, element)?,
         dim: enumerant(dim)?,
-        depth: choose(depth, &Depth::ALL[..])?,
+        depth: choose(depth, Depth::ALL)?,
         arrayed: choose(arrayed, &[false, true])?,
         multisampled: choose(multisampled, &[false, true])?,
-        sampling: choose(sampling, &Sampling::ALL[..])?,
+        sampling: choose(sampling, Sampling::ALL)?,
         format: enumerant(format)?,
         access: access.first().copied().map(enumerant).transpose()?,
     })
