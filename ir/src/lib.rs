@@ -52,6 +52,7 @@ pub mod interfaces;
 mod location;
 mod name;
 pub mod nesting;
+mod parallel;
 pub mod pass;
 pub mod rewrite;
 pub mod spelling;

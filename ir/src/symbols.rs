@@ -1,9 +1,10 @@
 //! Symbols: ops that are referred to by name, such as functions and global variables.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use crate::builtin::{StringAttr, SymbolRef};
-use crate::{Element, Ir, Name, Op, Property, Traits};
+use crate::{Element, EntityMap, Ir, Name, Op, Property, Traits};
 
 /// The slot that holds the name of a symbol.
 pub(crate) const NAME_SLOT: &str = "sym_name";
@@ -70,23 +71,40 @@ impl Ir {
         }
     }
 
-    /// Calls `each` on the symbols that `op` and the ops in it refer to, passing over the types
-    /// and attributes in `seen` and adding to it those that it looks into.
+    /// Calls `each` on the symbols that `op` and the ops in it refer to. It passes over the types and
+    /// attributes that are `seen`, and marks the rest, so no symbol comes up twice.
     pub fn visit_references(
         &self,
         op: Op,
-        seen: &mut FxHashSet<Element>,
+        seen: &mut EntityMap<Element, bool>,
         mut each: impl FnMut(Name),
     ) {
-        let mut pending = Vec::new();
         for inner in self.walk(op) {
-            self.visit_elements(inner, |element| pending.push(element));
-            while let Some(element) = pending.pop() {
-                if let Some(&SymbolRef(name)) = element.get(self) {
-                    each(name);
-                } else if element.depth(self) > 1 && seen.insert(element) {
-                    element.visit(self, &mut |inner| pending.push(inner));
-                }
+            self.visit_elements(inner, |element| {
+                self.visit_symbols(element, seen, &mut each)
+            });
+        }
+    }
+
+    /// As [`visit_references`](Self::visit_references), for one type or attribute.
+    #[inline]
+    pub(crate) fn visit_symbols(
+        &self,
+        element: Element,
+        seen: &mut EntityMap<Element, bool>,
+        each: &mut impl FnMut(Name),
+    ) {
+        if seen[element] {
+            return;
+        }
+        let mut pending = SmallVec::<[Element; 8]>::from_slice(&[element]);
+        while let Some(element) = pending.pop() {
+            if !std::mem::replace(&mut seen[element], true) {
+                element
+                    .get(self)
+                    .into_iter()
+                    .for_each(|&SymbolRef(name)| each(name));
+                element.visit(self, &mut |inner| pending.push(inner));
             }
         }
     }

@@ -203,3 +203,27 @@ fn deep_input_is_refused_at_a_limit() {
         .collect();
     assert!(error(&format!("#a0 = 0\n{aliases}")).contains("limit"));
 }
+
+#[test]
+fn a_module_that_is_shared_among_threads_reads_the_same() {
+    let function = |number: usize| {
+        let ty = if number % 50 == 49 { "!Sky" } else { "i1" };
+        let body = "    \"other.op\"(%0) : (TYPE) -> ()\n"
+            .replace("TYPE", ty)
+            .repeat(400);
+        format!("  demo.func @f{number} {{\n  ^bb1(%0: {ty}):\n{body}  }}\n")
+    };
+    let (alias, functions) = (
+        PROGRAM.lines().next().unwrap(),
+        (0..120).map(function).collect::<String>(),
+    );
+    let large = format!("{alias}\nmodule {{\n{functions}}}\n");
+    assert!(reprint(&large, PrintOptions::default()) == large);
+    let wrong = large
+        .replace(
+            "@f70 {\n  ^bb1(%0: i1):",
+            "@f70 {\n  ^bb1(%0: i1):\n demo.branch %0",
+        )
+        .replace("@f90 {", "@f90 {\n ^bb0:");
+    assert!(error(&wrong).contains("'demo.branch' op must be the last op of its block"));
+}

@@ -89,7 +89,7 @@ fn strip_declarations(ir: &mut Ir, module: Op) {
     }
     let symbols = SymbolTable::new(ir, module);
     let mut mentioned = FxHashSet::default();
-    ir.visit_references(module, &mut FxHashSet::default(), |name| {
+    ir.visit_references(module, &mut Default::default(), |name| {
         _ = mentioned.insert(name)
     });
     for (name, op) in operations_by_function(ir, module) {

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::Analysis;
-use crate::{Ir, Op, SymbolTable, Traits};
+use crate::{EntityMap, Ir, Op, SymbolTable, Traits};
 
 #[derive(Default)]
 struct Caller {
@@ -11,6 +11,7 @@ struct Caller {
     calls: Vec<(Op, Op)>,
     times_called: usize,
     is_recursive: bool,
+    is_referenced: bool,
 }
 
 /// The calls between the functions directly in a symbol table.
@@ -42,6 +43,20 @@ impl Analysis for CallGraph {
                 .iter()
                 .for_each(|&(_, callee)| functions.entry(callee).or_default().times_called += 1);
             functions.entry(function).or_default().calls = calls;
+        }
+        let mut seen = EntityMap::default();
+        for op in ir.walk(table).skip(1) {
+            let own =
+                &ir.slots(op)[usize::from(ir.has(op, Traits::CALL)).min(ir.slots(op).len())..];
+            for attribute in own.iter().copied().chain([ir.dictionary(op)]).flatten() {
+                ir.visit_symbols(attribute.into(), &mut seen, &mut |name| {
+                    symbols
+                        .get(name)
+                        .and_then(|op| functions.get_mut(&op))
+                        .into_iter()
+                        .for_each(|function| function.is_referenced = true);
+                });
+            }
         }
         let mut graph = Self {
             functions,
@@ -109,6 +124,13 @@ impl CallGraph {
         self.functions
             .get(&function)
             .map_or(0, |caller| caller.times_called)
+    }
+
+    /// Whether an attribute other than the callee of a call names `function`.
+    pub fn is_referenced(&self, function: Op) -> bool {
+        self.functions
+            .get(&function)
+            .is_some_and(|caller| caller.is_referenced)
     }
 
     /// Whether `function` calls itself, directly or through others.

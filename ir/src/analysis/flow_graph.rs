@@ -5,9 +5,7 @@
 
 use std::ops::Range;
 
-use rustc_hash::FxHashMap;
-
-use crate::{Block, Entity, EntityVec, Ir, Op, Region, Traits, Value};
+use crate::{Block, Entity, EntityMap, EntityVec, Ir, Op, Region, Traits, Value};
 
 crate::entity! {
     /// A stretch of a block that control passes straight through. Nodes are in the order of the text.
@@ -58,17 +56,17 @@ pub struct FlowGraph {
     stretches: EntityVec<Node, Stretch>,
     /// The nodes of each region, with those of the regions in it.
     scopes: Vec<Range<u32>>,
-    entries: FxHashMap<Block, Node>,
-    /// For each op with regions, the node that it ends and the one that follows it.
-    around: FxHashMap<Op, (Node, Node)>,
+    entries: EntityMap<Block, Option<Node>>,
+    /// The node that follows each op with regions, by its first region.
+    continuations: EntityMap<Region, Option<Node>>,
     successors: Adjacency,
     predecessors: Adjacency,
 }
 
 enum Work {
     Region(Region),
-    /// The rest of a block: after an op, which ends the given node, or else from its start.
-    Rest(Block, Option<(Op, Node)>, u32),
+    /// The rest of a block: after an op, or else from its start.
+    Rest(Block, Option<Op>, u32),
 }
 
 impl FlowGraph {
@@ -105,16 +103,15 @@ impl FlowGraph {
         &mut self,
         ir: &Ir,
         block: Block,
-        after: Option<(Op, Node)>,
+        after: Option<Op>,
         scope: u32,
         pending: &mut Vec<Work>,
     ) {
         let node = self.stretches.next_key();
         match after {
-            Some((op, before)) => _ = self.around.insert(op, (before, node)),
-            None => _ = self.entries.insert(block, node),
+            Some(op) => self.continuations[ir.regions(op)[0]] = Some(node),
+            None => self.entries[block] = Some(node),
         }
-        let after = after.map(|(op, _)| op);
         let first = after.map_or(ir.first_op(block), |op| ir.next_op(op));
         let end = std::iter::successors(first, |&op| ir.next_op(op)).find(|&op| is_entered(ir, op));
         self.stretches.push(Stretch {
@@ -126,7 +123,7 @@ impl FlowGraph {
         self.scopes[scope as usize].end = self.stretches.len() as u32;
         match end {
             Some(op) => {
-                pending.push(Work::Rest(block, Some((op, node)), scope));
+                pending.push(Work::Rest(block, Some(op), scope));
                 pending.extend(ir.regions(op).iter().rev().copied().map(Work::Region));
             }
             None => pending.extend(
@@ -151,13 +148,13 @@ impl FlowGraph {
                 .filter_map(|block| self.entry(block))
                 .for_each(&mut each);
             // What the regions of any other op do is unknown, so they may not run at all.
-            self.after(last)
+            self.after(ir, last)
                 .filter(|_| !ir.has(last, Traits::INLINE))
                 .into_iter()
                 .for_each(each);
         } else if ir.has(last, Traits::YIELD) {
             ir.parent(last)
-                .and_then(|parent| self.after(parent))
+                .and_then(|parent| self.after(ir, parent))
                 .into_iter()
                 .for_each(each);
         } else {
@@ -195,19 +192,19 @@ impl FlowGraph {
     /// The node at the start of `block`.
     #[inline]
     pub fn entry(&self, block: Block) -> Option<Node> {
-        self.entries.get(&block).copied()
+        self.entries[block]
     }
 
     /// The node that follows `op`, which has regions.
-    pub fn after(&self, op: Op) -> Option<Node> {
-        self.around.get(&op).map(|&(_, after)| after)
+    pub fn after(&self, ir: &Ir, op: Op) -> Option<Node> {
+        self.continuations[*ir.regions(op).first()?]
     }
 
     /// The node that `op` is in, found by going back along its block.
     pub fn node_of(&self, ir: &Ir, op: Op) -> Option<Node> {
         let mut earlier = std::iter::successors(ir.previous_op(op), |&op| ir.previous_op(op));
         match earlier.find(|&op| is_entered(ir, op)) {
-            Some(before) => self.after(before),
+            Some(before) => self.after(ir, before),
             None => self.entry(ir.block_of(op)?),
         }
     }

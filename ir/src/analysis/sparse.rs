@@ -125,7 +125,10 @@ impl<L: Lattice> Solver<'_, L> {
             {
                 self.enter_from_outside(ir, graph.entry(entry));
             }
-            self.enter_from_outside(ir, graph.after(op).filter(|_| !ir.has(op, Traits::INLINE)));
+            self.enter_from_outside(
+                ir,
+                graph.after(ir, op).filter(|_| !ir.has(op, Traits::INLINE)),
+            );
         } else {
             for position in 0..ir.results(op).len() {
                 let result = ir.results(op)[position];
@@ -135,7 +138,7 @@ impl<L: Lattice> Solver<'_, L> {
         }
         let left = ir.has(op, Traits::YIELD).then(|| ir.parent(op)).flatten();
         if let Some(parent) = left.filter(|&parent| ir.has(parent, Traits::INLINE)) {
-            self.enter(ir, graph.after(parent), ir.operands(op));
+            self.enter(ir, graph.after(ir, parent), ir.operands(op));
         } else if !ir.edges(op).is_empty() {
             let taken = self.lattice.taken(ir, op, &operands);
             for &edge in if taken.is_some() {

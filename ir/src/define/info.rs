@@ -295,6 +295,35 @@ pub enum Anchor {
     Successor(u8),
 }
 
+/// Finds an interface as [`Ir::interface`] does, but searches a dialect only when it changes.
+pub struct InterfaceCache<I: 'static> {
+    last: Option<(&'static DialectInfo, Option<&'static I>)>,
+}
+
+impl<I> Default for InterfaceCache<I> {
+    fn default() -> Self {
+        Self { last: None }
+    }
+}
+
+impl<I: Any> InterfaceCache<I> {
+    /// The interface that `op` has, or else that its dialect has.
+    #[inline]
+    pub fn get(&mut self, ir: &Ir, op: Op) -> Option<&'static I> {
+        let info = ir.info(op);
+        find(info.schema.interfaces).or_else(|| self.of_dialect(info.dialect))
+    }
+
+    /// The interface that `dialect` has.
+    #[inline]
+    pub fn of_dialect(&mut self, dialect: &'static DialectInfo) -> Option<&'static I> {
+        match self.last {
+            Some((last, found)) if std::ptr::eq(last, dialect) => found,
+            _ => self.last.insert((dialect, dialect.interface())).1,
+        }
+    }
+}
+
 impl Ir {
     /// The interface of type `I` that `op` has, or else that its dialect has.
     #[inline]

@@ -10,8 +10,8 @@ mod view;
 
 pub use constraint::{AnyType, Bool, Constraint, ConstraintInfo, Float, Integer, Numeric};
 pub use info::{
-    Anchor, Arity, AttributeField, DialectInfo, Directive, Interfaces, OpInfo, SEGMENT_SIZES,
-    Schema, SuccessorField, Syntax, ValueField,
+    Anchor, Arity, AttributeField, DialectInfo, Directive, InterfaceCache, Interfaces, OpInfo,
+    SEGMENT_SIZES, Schema, SuccessorField, Syntax, ValueField,
 };
 pub use parameter::Parameter;
 pub use property::{Property, PropertyInfo};

@@ -2,11 +2,9 @@
 //! Each copy then takes a stretch of fresh handles and adds its start to those numbers, so inlining
 //! a function or unrolling a loop many times looks nothing up.
 
-use rustc_hash::FxHashMap;
-
 use super::list::Linked;
 use super::{Block, Graph, Ir, Op, Owner, Span, Value};
-use crate::{Attribute, Entity, Location, OpInfo, Type};
+use crate::{Attribute, Entity, EntityMap, Location, OpInfo, Type};
 
 /// A value or block of the original: the one with this number in it, or one outside.
 #[derive(Clone, Copy)]
@@ -16,10 +14,8 @@ enum Reference<T> {
 }
 
 impl<T: Entity> Reference<T> {
-    fn new(numbers: &FxHashMap<T, u32>, original: T) -> Self {
-        numbers
-            .get(&original)
-            .map_or(Self::Outside(original), |&number| Self::Inside(number))
+    fn new(numbers: &EntityMap<T, Option<u32>>, original: T) -> Self {
+        numbers[original].map_or(Self::Outside(original), Self::Inside)
     }
 
     #[inline]
@@ -59,8 +55,8 @@ pub struct Template {
     operands: Vec<Reference<Value>>,
     slots: Vec<Option<Attribute>>,
     edges: Vec<(Reference<Block>, Span)>,
-    value_numbers: FxHashMap<Value, u32>,
-    block_numbers: FxHashMap<Block, u32>,
+    value_numbers: EntityMap<Value, Option<u32>>,
+    block_numbers: EntityMap<Block, Option<u32>>,
 }
 
 /// One copy of a [`Template`].
@@ -90,7 +86,6 @@ impl Template {
     pub fn new(ir: &Ir, root: Op) -> Self {
         let mut template = Self::default();
         let ops: Vec<Op> = ir.walk(root).collect();
-        template.value_numbers.reserve(ops.len());
         let results: Vec<Span> = ops
             .iter()
             .enumerate()
@@ -112,7 +107,7 @@ impl Template {
     fn number(&mut self, ir: &Ir, op: Op, number: usize) -> Span {
         for (position, &region) in ir.regions(op).iter().enumerate() {
             for block in ir.blocks(region) {
-                self.block_numbers.insert(block, self.blocks.len() as u32);
+                self.block_numbers[block] = Some(self.blocks.len() as u32);
                 let arguments = self.number_values(ir, ir.arguments(block));
                 let dictionaries = ir
                     .arguments(block)
@@ -134,7 +129,7 @@ impl Template {
     fn number_values(&mut self, ir: &Ir, values: &[Value]) -> Span {
         let span = Span::new(self.types.len(), values.len());
         for &value in values {
-            self.value_numbers.insert(value, self.types.len() as u32);
+            self.value_numbers[value] = Some(self.types.len() as u32);
             self.types.push(ir.type_of(value));
         }
         span
@@ -156,9 +151,7 @@ impl Template {
             info: ir.info(op),
             location: ir.location(op),
             dictionary: ir.dictionary(op),
-            block: ir
-                .block_of(op)
-                .and_then(|block| self.block_numbers.get(&block).copied()),
+            block: ir.block_of(op).and_then(|block| self.block_numbers[block]),
             operands,
             results,
             slots,

@@ -161,17 +161,22 @@ impl Ir {
     /// The op that follows `op` in a walk of `root`.
     #[inline]
     pub fn step(&self, op: Op, root: Op) -> Option<Op> {
-        match self.regions(op) {
-            [] => self.step_over(op, root),
-            regions => self
-                .first_op_in(regions)
-                .or_else(|| self.step_over(op, root)),
-        }
+        let inner = self.graph.ops[op]
+            .extra
+            .and_then(|_| self.first_op_in(self.regions(op)));
+        inner.or_else(|| self.step_over(op, root))
     }
 
     /// The op that follows `op` and all that is in it, in a walk of `root`.
     #[inline]
-    pub fn step_over(&self, mut op: Op, root: Op) -> Option<Op> {
+    pub fn step_over(&self, op: Op, root: Op) -> Option<Op> {
+        self.next_op(op)
+            .filter(|_| op != root)
+            .or_else(|| self.step_out(op, root))
+    }
+
+    #[inline(never)]
+    fn step_out(&self, mut op: Op, root: Op) -> Option<Op> {
         while op != root {
             if let Some(next) = self.next_op(op) {
                 return Some(next);
@@ -192,6 +197,7 @@ impl Ir {
         None
     }
 
+    #[inline(never)]
     fn first_op_in(&self, regions: &[Region]) -> Option<Op> {
         let mut blocks = regions.iter().flat_map(|&region| self.blocks(region));
         blocks.find_map(|block| self.first_op(block))

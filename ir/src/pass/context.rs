@@ -86,8 +86,10 @@ impl PassContext<'_> {
         })
     }
 
-    /// Runs another pass, with its default options, as a step of this one.
+    /// Runs another pass, with its default options, as a step of this one. It gets no cached
+    /// analysis, since this one may have changed anything.
     pub fn run(&mut self, pass: &'static PassInfo, op: Op) -> Result<()> {
+        self.state.analyses.clear();
         self.state.run(self.ir, pass, &[], op)
     }
 

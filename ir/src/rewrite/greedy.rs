@@ -7,7 +7,9 @@ use super::rewriter::Worklist;
 use super::{ConstantPool, Pattern, PatternSet, Rewriter};
 use crate::interfaces::{Canonicalization, Folded, Folding};
 use crate::pass::PassContext;
-use crate::{Attribute, Builder, Entity, EntityMap, Op, OpInfo, Region, Result, Traits};
+use crate::{
+    Attribute, Builder, Entity, EntityMap, InterfaceCache, Op, OpInfo, Region, Result, Traits,
+};
 
 /// How many rewrites each op may lead to before the patterns are taken to go round in a circle.
 const REWRITES_PER_OP: usize = 1000;
@@ -20,30 +22,28 @@ pub fn apply_greedily(context: &mut PassContext, root: Op, patterns: &PatternSet
 
 /// As [`apply_greedily`], with the [`Canonicalization`] patterns of each op's dialect.
 pub fn canonicalize(context: &mut PassContext, root: Op) -> Result<()> {
-    drive(context, root, Source::Dialects)
+    drive(context, root, Source::Dialects(InterfaceCache::default()))
 }
 
 /// Where the patterns for an op come from.
-#[derive(Clone, Copy)]
 enum Source<'a> {
     Given(&'a PatternSet),
-    Dialects,
+    Dialects(InterfaceCache<Canonicalization>),
 }
 
 impl<'a> Source<'a> {
     #[inline]
-    fn patterns(self, info: &'static OpInfo) -> &'a [Pattern] {
+    fn patterns(&mut self, info: &'static OpInfo) -> &'a [Pattern] {
         match self {
             Self::Given(patterns) => patterns.get(info),
-            Self::Dialects => info
-                .dialect
-                .interface::<Canonicalization>()
+            Self::Dialects(cache) => cache
+                .of_dialect(info.dialect)
                 .map_or(&[], |own| own.patterns().get(info)),
         }
     }
 }
 
-fn drive(context: &mut PassContext, root: Op, patterns: Source) -> Result<()> {
+fn drive(context: &mut PassContext, root: Op, mut patterns: Source) -> Result<()> {
     let mut pending = vec![root];
     while let Some(outer) = pending.pop() {
         for region in SmallVec::<[Region; 1]>::from_slice(context.ir.regions(outer)) {
@@ -70,7 +70,7 @@ fn drive(context: &mut PassContext, root: Op, patterns: Source) -> Result<()> {
                 constants: ConstantPool::new(entry),
             };
             Driver {
-                patterns,
+                patterns: &mut patterns,
                 work,
                 budget: REWRITES_PER_OP * ops.len(),
             }
@@ -80,13 +80,13 @@ fn drive(context: &mut PassContext, root: Op, patterns: Source) -> Result<()> {
     Ok(())
 }
 
-struct Driver<'a> {
-    patterns: Source<'a>,
+struct Driver<'a, 'p> {
+    patterns: &'a mut Source<'p>,
     work: Worklist,
     budget: usize,
 }
 
-impl Driver<'_> {
+impl Driver<'_, '_> {
     fn sweep(&mut self, context: &mut PassContext, ops: &[Op]) -> Result<()> {
         let budget = self.budget;
         for &op in ops {
@@ -130,7 +130,7 @@ impl Driver<'_> {
 
 /// Makes one change to `op`, if there is any to make, and returns its name.
 #[inline]
-fn simplify(rewriter: &mut Rewriter, op: Op, patterns: Source) -> Option<&'static str> {
+fn simplify(rewriter: &mut Rewriter, op: Op, patterns: &mut Source) -> Option<&'static str> {
     if rewriter.is_dead(op) {
         rewriter.erase(op);
         return Some("erase a dead op");

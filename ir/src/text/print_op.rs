@@ -4,7 +4,7 @@ use super::Printer;
 use crate::builtin::{DenseArrayAttr, Module, Unregistered};
 use crate::{
     Arity, Attribute, Block, Edge, Groups, Location, Op, Region, SEGMENT_SIZES, Syntax, Traits,
-    Value, Values, nesting,
+    Value, Values, nesting, parallel,
 };
 
 impl Printer<'_> {
@@ -213,16 +213,58 @@ impl Printer<'_> {
                 self.block_header(block);
             }
             self.depth += 1;
-            nesting::descend(self.depth, || {
-                for op in ir.ops(block) {
-                    self.newline();
-                    self.op(op);
-                }
-            });
+            nesting::descend(self.depth, || self.ops(block));
             self.depth -= 1;
         }
         self.newline();
         self.text("}");
+    }
+
+    fn lines(&mut self, ops: impl IntoIterator<Item = Op>) {
+        for op in ops {
+            self.newline();
+            self.op(op);
+        }
+    }
+
+    fn ops(&mut self, block: Block) {
+        let ir = self.ir;
+        if !ir
+            .op_around(block)
+            .is_some_and(|outer| ir.has(outer, Traits::SYMBOL_TABLE))
+        {
+            return self.lines(ir.ops(block));
+        }
+        let stands_alone = |&op: &Op| {
+            ir.has(op, Traits::FUNCTION)
+                && ir.has(op, Traits::ISOLATED_FROM_ABOVE)
+                && ir.inputs(op).next().is_none()
+                && ir.results(op).is_empty()
+        };
+        let all: Vec<Op> = ir.ops(block).collect();
+        for run in all.chunk_by(|one, other| stands_alone(one) && stands_alone(other)) {
+            if parallel::is_worthwhile(ir, run.len()) {
+                self.functions(run)
+            } else {
+                self.lines(run.iter().copied())
+            }
+        }
+    }
+
+    /// Writes functions side by side. A piece that needs a new alias is written again in its turn,
+    /// so the text is the same as from one thread.
+    fn functions(&mut self, functions: &[Op]) {
+        let pieces = parallel::map_pieces(self.ir, functions, |piece| {
+            let mut fork = self.fork();
+            fork.lines(piece.iter().copied());
+            fork.join().ok_or_else(|| piece.to_vec())
+        });
+        for piece in pieces {
+            match piece {
+                Ok(text) => self.text(&text),
+                Err(piece) => self.lines(piece),
+            }
+        }
     }
 
     fn block_header(&mut self, block: Block) {

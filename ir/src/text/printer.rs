@@ -8,8 +8,8 @@ use super::cursor::is_bare_word;
 use crate::builtin::FunctionType;
 use crate::name::raw_byte;
 use crate::{
-    Attribute, Block, Element, EntityMap, Ir, Name, Owner, Parameter, Spelling, Type, Value,
-    nesting,
+    Attribute, Block, Element, EntityMap, InterfaceCache, Ir, Name, Owner, Parameter, Spelling,
+    Type, Value, nesting,
 };
 
 /// A type or attribute with others in it gets an alias past this length, even if it asks for none,
@@ -60,6 +60,7 @@ pub struct Printer<'a> {
     pub(super) depth: usize,
     pub(super) counters: Counters,
     body: String,
+    namings: InterfaceCache<Naming>,
     /// The number of each value, and the range of `labels` that comes before it.
     values: EntityMap<Value, Option<(u32, [u32; 2])>>,
     labels: String,
@@ -91,6 +92,7 @@ impl<'a> Printer<'a> {
             depth: 0,
             counters: Counters::default(),
             body: String::new(),
+            namings: InterfaceCache::default(),
             values: EntityMap::default(),
             labels: String::new(),
             blocks: EntityMap::default(),
@@ -107,6 +109,22 @@ impl<'a> Printer<'a> {
 
     pub(super) fn reserve(&mut self, bytes: usize) {
         self.body.reserve(bytes);
+    }
+
+    /// A printer that goes on from here with a text of its own.
+    pub(super) fn fork(&self) -> Self {
+        Self {
+            depth: self.depth,
+            counters: self.counters,
+            elements: self.elements.clone(),
+            cache: self.cache.clone(),
+            ..Self::new(self.ir, self.options)
+        }
+    }
+
+    /// What a fork wrote, unless it defined an alias.
+    pub(super) fn join(self) -> Option<String> {
+        self.alias_definitions.is_empty().then_some(self.body)
     }
 
     /// What was written, after the definitions of the aliases in it.
@@ -361,8 +379,9 @@ impl<'a> Printer<'a> {
         *self.values[value].insert((self.counters.values - 1, [start, self.labels.len() as u32]))
     }
 
-    fn naming(&self, op: Option<crate::Op>) -> Option<&'static Naming> {
-        self.ir.interface(op.filter(|_| !self.options.generic)?)
+    fn naming(&mut self, op: Option<crate::Op>) -> Option<&'static Naming> {
+        let op = op.filter(|_| !self.options.generic)?;
+        self.namings.get(self.ir, op)
     }
 
     /// Writes the names of `values`.

@@ -7,51 +7,61 @@
 mod shape;
 mod uses;
 
-use std::collections::VecDeque;
-
 use rustc_hash::FxHashMap;
 
-use crate::{Diagnostic, Ir, Op, Result, SymbolTable, Traits};
+use crate::{Diagnostic, Ir, Op, Result, SymbolTable, Traits, parallel};
 
 /// Checks `root` and all that is in it, and returns the first fault.
 pub fn verify(ir: &Ir, root: Op) -> Result<()> {
-    let mut verifier = Verifier {
-        ir,
-        checker: uses::Checker::new(ir, root),
-        tables: FxHashMap::default(),
-        pending: VecDeque::from([root]),
-        simple: Vec::new(),
-        nesting: Vec::new(),
-    };
-
-    // An op's rules run after those of the ops in it.
-    let mut outer = Vec::new();
-    while let Some(isolated) = verifier.pending.pop_front() {
-        let waiting = verifier.pending.len();
-        verifier.check_inside(isolated)?;
-        let nesting = verifier.nesting.drain(..);
-        if verifier.pending.len() > waiting {
-            outer.extend(nesting);
-        } else {
-            nesting.rev().try_for_each(|op| check_rules(ir, op))?;
+    let (mut level, mut tables, mut outer) = (vec![root], Tables::default(), Vec::new());
+    while !level.is_empty() {
+        let pieces = parallel::map_pieces(ir, &level, |piece| {
+            let mut verifier = Verifier {
+                ir,
+                checker: uses::Checker::new(ir, root),
+                outer_tables: &tables,
+                found: Found::default(),
+                simple: Vec::new(),
+            };
+            piece
+                .iter()
+                .try_for_each(|&isolated| verifier.check_inside(isolated))
+                .map(|()| verifier.found)
+        });
+        level.clear();
+        for found in pieces {
+            let found = found?;
+            level.extend(found.isolated);
+            tables.extend(found.tables);
+            outer.extend(found.nesting);
         }
     }
+    // An op's rules run after those of the ops in it.
     outer
         .into_iter()
         .rev()
         .try_for_each(|op| check_rules(ir, op))
 }
 
+type Tables = FxHashMap<Op, SymbolTable>;
+
+/// What checking some isolated ops leaves for later.
+#[derive(Default)]
+struct Found {
+    /// The isolated ops in them.
+    isolated: Vec<Op>,
+    tables: Tables,
+    /// The ops with regions whose rules have yet to run, outermost first.
+    nesting: Vec<Op>,
+}
+
 struct Verifier<'a> {
     ir: &'a Ir,
     checker: uses::Checker<'a>,
-    tables: FxHashMap<Op, SymbolTable>,
-    /// The isolated ops that have been met and not yet checked.
-    pending: VecDeque<Op>,
+    outer_tables: &'a Tables,
+    found: Found,
     /// The ops without regions whose rules have yet to run.
     simple: Vec<Op>,
-    /// The same for ops with regions, outermost first.
-    nesting: Vec<Op>,
 }
 
 #[inline]
@@ -63,30 +73,43 @@ fn check_rules(ir: &Ir, op: Op) -> Result<()> {
 }
 
 impl Verifier<'_> {
-    /// Checks `isolated` and what is in it, except for the isolated ops there and the rules of ops
-    /// with regions.
+    /// Checks `isolated` and what is in it, except for the isolated ops there. If there are any, the
+    /// rules of ops with regions wait for them.
     fn check_inside(&mut self, isolated: Op) -> Result<()> {
         let ir = self.ir;
+        let (waiting, first) = (self.found.isolated.len(), self.found.nesting.len());
         self.check_shape(isolated)?;
-        self.nesting.push(isolated);
+        self.found.nesting.push(isolated);
         let mut next = ir.step(isolated, isolated);
         while let Some(op) = next {
             if ir.has(op, Traits::ISOLATED_FROM_ABOVE) {
-                self.pending.push_back(op);
+                self.found.isolated.push(op);
                 next = ir.step_over(op, isolated);
                 continue;
             }
             self.check_shape(op)?;
             match ir.regions(op) {
                 [] => self.simple.push(op),
-                _ => self.nesting.push(op),
+                _ => self.found.nesting.push(op),
             }
             next = ir.step(op, isolated);
         }
         ir.regions(isolated)
             .iter()
             .try_for_each(|&region| self.checker.check(region))?;
-        self.simple.drain(..).try_for_each(|op| check_rules(ir, op))
+        self.simple
+            .drain(..)
+            .try_for_each(|op| check_rules(ir, op))?;
+        let ready = if self.found.isolated.len() == waiting {
+            first
+        } else {
+            self.found.nesting.len()
+        };
+        self.found
+            .nesting
+            .drain(ready..)
+            .rev()
+            .try_for_each(|op| check_rules(ir, op))
     }
 
     #[inline]
@@ -94,12 +117,15 @@ impl Verifier<'_> {
         let ir = self.ir;
         shape::check(ir, op)?;
         if ir.has(op, Traits::SYMBOL_TABLE) {
-            self.tables.insert(op, unique_symbols(ir, op)?);
+            self.found.tables.insert(op, unique_symbols(ir, op)?);
         }
         if let Some(name) = ir.callee(op)
-            && let Some(symbols) = ir
-                .symbol_table_of(op)
-                .and_then(|table| self.tables.get(&table))
+            && let Some(symbols) = ir.symbol_table_of(op).and_then(|table| {
+                self.found
+                    .tables
+                    .get(&table)
+                    .or(self.outer_tables.get(&table))
+            })
             && !symbols
                 .get(name)
                 .is_some_and(|callee| ir.has(callee, Traits::FUNCTION))

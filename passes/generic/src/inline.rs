@@ -6,7 +6,7 @@ use shale_ir::analysis::{Analysis, CallGraph};
 use shale_ir::interfaces::{Branching, Inlining};
 use shale_ir::pass::{PassContext, PassInfo, PassOption};
 use shale_ir::{
-    Builder, InsertionPoint, Ir, Op, Region, Result, SymbolTable, Template, Traits, Values,
+    Builder, Entity, InsertionPoint, Ir, Op, Region, Result, SymbolTable, Template, Traits, Values,
 };
 
 use crate::symbol_dce::is_discardable;
@@ -67,31 +67,28 @@ pub fn inline_calls(
     wanted: &dyn Fn(Op) -> bool,
 ) -> Result<()> {
     let ir = &*context.ir;
+    let (mut done, first_new) = (FxHashSet::default(), ir.op_count());
     let mut inliner = Inliner {
         symbols: SymbolTable::new(ir, table),
         calls,
         templates: FxHashMap::default(),
+        pending: Vec::new(),
     };
     // A function that only calls reach is worked on only if one of those calls stays.
-    let (mut staying, mut seen) = (Vec::new(), FxHashSet::default());
-    for op in ir.children(table) {
-        if !ir.has(op, Traits::FUNCTION) {
-            ir.visit_references(op, &mut seen, |name| {
-                staying.extend(inliner.symbols.get(name))
-            });
-        } else if calls.times_called(op) == 0 || !is_discardable(ir, op) {
-            staying.push(op);
-        }
-    }
-    let (mut done, first_new) = (FxHashSet::default(), ir.op_count());
+    let mut staying: Vec<Op> = calls
+        .bottom_up()
+        .iter()
+        .copied()
+        .filter(|&function| {
+            calls.times_called(function) == 0 || !inliner.is_only_called(ir, function)
+        })
+        .collect();
     while let Some(function) = staying.pop() {
         let own = calls.calls(function).iter().map(|&(call, _)| call);
-        let mut pending: Vec<Op> = if done.insert(function) {
-            own.collect()
-        } else {
-            continue;
-        };
-        while let Some(call) = pending.pop() {
+        inliner
+            .pending
+            .extend(done.insert(function).then_some(own).into_iter().flatten());
+        while let Some(call) = inliner.pending.pop() {
             let Some(callee) = context
                 .ir
                 .callee(call)
@@ -99,7 +96,8 @@ pub fn inline_calls(
             else {
                 continue;
             };
-            if !(wanted(callee) && inliner.inline(context, call, callee, &mut pending)) {
+            let is_never_copied = calls.times_called(function) == 0 && call.index() < first_new;
+            if !(wanted(callee) && inliner.inline(context, call, callee, is_never_copied)) {
                 staying.push(callee);
             } else if context.ir.op_count() - first_new > GROWTH_LIMIT {
                 return Err(context.ir.error(
@@ -117,16 +115,22 @@ struct Inliner<'a> {
     calls: &'a CallGraph,
     /// Each function, once it has been prepared, if it can be copied.
     templates: FxHashMap<Op, Option<Template>>,
+    /// The calls that are yet to be looked at.
+    pending: Vec<Op>,
 }
 
 impl Inliner<'_> {
-    /// Inlines `call` if it can, and adds the calls of the copy to `pending`.
+    fn is_only_called(&self, ir: &Ir, function: Op) -> bool {
+        !self.calls.is_referenced(function) && is_discardable(ir, function)
+    }
+
+    /// Inlines `call` if it can. The only call of a function takes the function itself.
     fn inline(
         &mut self,
         context: &mut PassContext,
         call: Op,
         callee: Op,
-        pending: &mut Vec<Op>,
+        is_never_copied: bool,
     ) -> bool {
         let ir = &mut *context.ir;
         let fits = ir.body(callee).is_some_and(|entry| {
@@ -139,23 +143,45 @@ impl Inliner<'_> {
         {
             return false;
         }
-        let template = self.templates.entry(callee).or_insert_with(|| {
+        let prepare = |ir: &mut Ir| {
             inlining
                 .into_iter()
                 .for_each(|hooks| (hooks.prepare)(ir, callee));
-            can_be_copied(ir, callee, call).then(|| Template::new(ir, callee))
-        });
-        let Some(template) = template
-            .as_ref()
-            .filter(|_| context.may_rewrite("inline a call", call))
-        else {
-            return false;
+            can_be_copied(ir, callee, call)
         };
-        let ir = &mut *context.ir;
-        let copy = template.instantiate(ir).op;
-        pending.extend(ir.walk(copy).filter(|&op| ir.has(op, Traits::CALL)));
-        splice(ir, call, ir.regions(copy)[0]);
-        ir.erase(copy);
+        let body = if is_never_copied
+            && self.calls.times_called(callee) == 1
+            && self.is_only_called(ir, callee)
+        {
+            let is_taken = prepare(ir) && context.may_rewrite("inline a call", call);
+            is_taken
+                .then(|| {
+                    self.pending
+                        .extend(self.calls.calls(callee).iter().map(|&(call, _)| call))
+                })
+                .map(|()| callee)
+        } else {
+            let template = self
+                .templates
+                .entry(callee)
+                .or_insert_with(|| prepare(ir).then(|| Template::new(ir, callee)));
+            let copy = template
+                .as_ref()
+                .filter(|_| context.may_rewrite("inline a call", call))
+                .map(|template| template.instantiate(context.ir).op);
+            let ir = &*context.ir;
+            let with_calls = copy.filter(|_| !self.calls.calls(callee).is_empty());
+            self.pending.extend(
+                with_calls
+                    .into_iter()
+                    .flat_map(|copy| ir.walk(copy))
+                    .filter(|&op| ir.has(op, Traits::CALL)),
+            );
+            copy
+        };
+        let Some(body) = body else { return false };
+        splice(context.ir, call, context.ir.regions(body)[0]);
+        context.ir.erase(body);
         context.count("calls inlined", 1);
         true
     }
@@ -179,7 +205,7 @@ fn can_be_copied(ir: &Ir, callee: Op, call: Op) -> bool {
             || ir.interface::<Branching>(callee).is_some())
 }
 
-/// Puts `body`, the copy of a function's, in the place of `call`.
+/// Puts `body`, which is a function's, in the place of `call`.
 fn splice(ir: &mut Ir, call: Op, body: Region) {
     let entry = ir.first_block(body).expect("the function has a body");
     for position in 0..ir.operands(call).len() {

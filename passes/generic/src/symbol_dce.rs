@@ -1,9 +1,8 @@
 //! Removal of the symbols that nothing refers to.
 
-use rustc_hash::FxHashSet;
 use shale_ir::interfaces::Linkage;
 use shale_ir::pass::{PassContext, PassInfo};
-use shale_ir::{Ir, Name, Op, Property, SymbolTable};
+use shale_ir::{EntityMap, Ir, Name, Op, Property, SymbolTable};
 
 /// The pass `symbol-dce`.
 pub static SYMBOL_DCE: PassInfo = PassInfo {
@@ -37,7 +36,7 @@ fn eliminate(context: &mut PassContext, table: Op) {
     let (discardable, mut pending): (Vec<Op>, Vec<Op>) = ir
         .children(table)
         .partition(|&op| ir.symbol_name(op).is_some() && is_discardable(ir, op));
-    let (mut unreferenced, mut seen) = (SymbolTable::default(), FxHashSet::default());
+    let (mut unreferenced, mut seen) = (SymbolTable::default(), EntityMap::default());
     discardable.iter().for_each(|&op| {
         _ = ir
             .symbol_name(op)

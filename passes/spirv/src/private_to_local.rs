@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use shale_ir::pass::{PassContext, PassInfo};
-use shale_ir::{Builder, InsertionPoint, Ir, Name, Op, Value, View};
+use shale_ir::{Builder, EntityMap, InsertionPoint, Ir, Name, Op, Value, View};
 use shale_spirv::decorations::{NAME, debug_name};
 use shale_spirv::grammar::StorageClass;
 use shale_spirv::ops::{AddressOf, EntryPoint, Func, GlobalVariable, Variable};
@@ -55,7 +55,7 @@ fn candidates(ir: &Ir, module: Op) -> Vec<Candidate> {
         .children(module)
         .filter_map(|op| Some(ir.get::<EntryPoint>(op)?.function.0))
         .collect();
-    let mut seen = FxHashSet::default();
+    let mut seen = EntityMap::default();
     for top in ir.children(module).filter(|&op| !ir.is::<EntryPoint>(op)) {
         if !ir.is::<Func>(top) {
             ir.visit_references(top, &mut seen, |name| _ = found.remove(&name));

@@ -14,25 +14,32 @@ pub static SIMPLIFY_CFG: PassInfo = PassInfo {
           It also replaces a block argument or a region's result that always gets one value. Blocks that have a \
           role, such as merge and continue blocks, stay.",
     options: &[],
-    run: |context, root| crate::for_each_function(context, root, simplify),
+    run: |context, root| {
+        crate::for_each_function(context, root, |context, function| {
+            _ = simplify(context, function)
+        })
+    },
 };
 
-/// Simplifies the control flow of one function.
-pub fn simplify(context: &mut PassContext, function: Op) {
+/// Simplifies the control flow of one function, and returns whether that may let more ops fold.
+pub fn simplify(context: &mut PassContext, function: Op) -> bool {
     let Some(branching) = context.ir.interface::<Branching>(function) else {
-        return;
+        return false;
     };
-    let mut is_first_round = true;
+    let (mut is_first_round, mut has_replaced) = (true, false);
     // Replacing an argument by a constant may decide another branch.
     while fold_branches(context, function, branching) | std::mem::take(&mut is_first_round) {
         unreachable::erase(context, function, branching);
         let blocks = blocks(context.ir, function);
+        let before = context.rewrites();
         arguments::simplify(context, &blocks);
+        has_replaced |= context.rewrites() != before;
         for block in blocks {
             while join_successor(context, block, branching).is_some() {}
             bypass(context, block, branching);
         }
     }
+    has_replaced
 }
 
 /// The blocks of `function` and of the inline ops in it.

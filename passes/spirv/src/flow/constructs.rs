@@ -4,8 +4,8 @@
 use shale_ir::interfaces::Branching;
 use shale_ir::pass::{PassContext, PassInfo};
 use shale_ir::{Builder, Edge, InsertionPoint, Ir, Op, Result, Traits, Values};
-use shale_passes::simplify_cfg::{decided_edge, jump_along};
-use shale_passes::{CANONICALIZE, MEM2REG, SCCP, SIMPLIFY_CFG, SROA};
+use shale_passes::simplify_cfg::{decided_edge, jump_along, simplify};
+use shale_passes::{CANONICALIZE, MEM2REG, SCCP, SROA};
 use shale_spirv::ops::{Loop, Switch, Undef};
 use shale_spirv::{Opcode, opcode};
 
@@ -31,14 +31,14 @@ const MOST_ROUNDS: usize = 12;
 
 fn fold(context: &mut PassContext, function: Op) -> Result<()> {
     for _ in 0..MOST_ROUNDS {
+        let has_replaced = simplify(context, function);
         let before = context.rewrites();
-        context.run(&SIMPLIFY_CFG, function)?;
         for construct in super::constructs(context.ir, function) {
             if !context.ir.is_erased(construct) {
                 dissolve(context, construct).or_else(|| narrow(context, construct));
             }
         }
-        if context.rewrites() == before {
+        if context.rewrites() == before && !has_replaced {
             break;
         }
         crate::run_all(context, &[&SCCP, &CANONICALIZE, &SROA, &MEM2REG], function)?;
