@@ -87,6 +87,9 @@ impl Sources {
     /// How many macros of a chain a diagnostic shows.
     const SHOWN_EXPANSIONS: usize = 8;
 
+    /// The longest line that a diagnostic shows, in bytes.
+    const SHOWN_LINE: usize = 4096;
+
     /// Gives the bytes of `file` their points, and returns the first.
     pub(crate) fn include(
         &mut self,
@@ -202,14 +205,18 @@ impl Sources {
         let (inclusion, offset) = self.in_file(point);
         let text = inclusion.file.text();
         let offset = text.floor_char_boundary(offset as usize);
+        let place = Place::in_text(
+            &symbols[file],
+            text,
+            offset,
+            lexer::token_length(&text[offset..]),
+        );
         Place {
             position: Position::Text { line, column },
-            ..Place::in_text(
-                &symbols[file],
-                text,
-                offset,
-                lexer::token_length(&text[offset..]),
-            )
+            source_line: place
+                .source_line
+                .filter(|text| text.len() <= Self::SHOWN_LINE),
+            ..place
         }
     }
 

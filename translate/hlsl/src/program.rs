@@ -14,7 +14,7 @@ use shale_translate_cfamily::{Point, Symbol, Symbols};
 
 use crate::check::ScopeId;
 use crate::syntax;
-use crate::tree::{Checked, Local};
+use crate::tree::{Checked, Kind, Local, Node};
 use crate::ty::Ty;
 
 macro_rules! tables {
@@ -89,6 +89,8 @@ pub struct Field<'a> {
     pub name: Symbol,
     pub point: Point,
     pub ty: Ty<'a>,
+    /// How many components come before it in its struct.
+    pub first_component: u64,
     pub is_base: bool,
     pub constant: bool,
     pub bits: Option<u32>,
@@ -101,6 +103,8 @@ pub struct Enumeration {
     pub name: Symbol,
     pub scope: ScopeId,
     pub scoped: bool,
+    /// Whether its enumerators have been given.
+    pub defined: bool,
 }
 
 /// A variable that outlives a call, or a `cbuffer`, whose type is then `void`.
@@ -317,17 +321,13 @@ impl<'a> Program<'a> {
                     element
                 }
                 Ty::Record(record) => {
-                    let mut holds = |field: &&Field<'a>| {
-                        index
-                            .checked_sub(self.content(field.ty).components)
-                            .map(|rest| index = rest)
-                            .is_none()
+                    let fields = &self[record].fields;
+                    let started = fields.partition_point(|field| field.first_component <= index);
+                    let Some(field) = fields[..started].last() else {
+                        return Ty::Void;
                     };
-                    self[record]
-                        .fields
-                        .iter()
-                        .find(&mut holds)
-                        .map_or(Ty::Void, |field| field.ty)
+                    index -= field.first_component;
+                    field.ty
                 }
                 _ => return ty,
             };
@@ -337,6 +337,10 @@ impl<'a> Program<'a> {
     /// The scalar of component number `index` of `ty`, unless that is an object.
     pub fn scalar(&self, ty: Ty<'a>, index: u64) -> Option<Scalar> {
         Some(self.actual(self.component(ty, index).numeric()?.scalar))
+    }
+
+    pub fn is_bit_field(&self, node: Checked<'a>) -> bool {
+        matches!(node.kind, Kind::Member(&Node { ty: Ty::Record(record), .. }, index) if self[record].fields[index as usize].bits.is_some())
     }
 
     pub fn base_of(&self, record: RecordId) -> Option<RecordId> {

@@ -97,7 +97,8 @@ fn the_cheapest_conversions_pick_the_overload() {
         "int f(float3 x); uint f(int x); float x; IS(int, f(x));
          int g(float2 x); uint g(int3 x); float3 v; IS(uint, g(v));
          int h(uint x); uint h(int64_t x); int i; IS(uint, h(i));
-         struct S {}; S lerp(S a); S s; IS(S, lerp(s)); IS(float, lerp(x, x, x));",
+         struct S {}; S lerp(S a); S s; IS(S, lerp(s)); IS(float, lerp(x, x, x));
+         uint pow(float a, int b); IS(float, pow(x, i)); uint length(float2x2 m); float2x2 m; IS(uint, length(m));",
     );
     refuse(
         "void f(float2 x); void f(float3 x); void g() { f(1.0f); }",
@@ -154,6 +155,17 @@ fn names_are_found_through_namespaces_bases_and_arguments() {
          struct Derived : a::Base { float operator[](int i) { return get() + i; } operator bool() { return x; } };
          Derived d; IS(uint, d.get()); IS(float, by(d)); IS(float, d[1]); IS(a::E, a::One | a::Two); HOLDS(a::Two == 2);
          export int f() { using namespace a; if (int n = Two) return n; return d ? 1 : 0; }",
+    );
+}
+
+#[test]
+fn a_local_struct_sees_the_types_and_the_constants_of_its_function() {
+    accept(
+        "export int f() { typedef int T; const int n = 2; struct S { T x[n]; T get() { return x[n - 1]; } } s = { 1, 2 }; return s.get(); }",
+    );
+    refuse(
+        "int f(int n) { struct S { int get() { return n; } }; return n; }",
+        "undeclared identifier 'n'",
     );
 }
 

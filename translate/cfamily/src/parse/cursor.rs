@@ -220,9 +220,10 @@ impl<'a, 'u> Cursor<'a, 'u> {
         }
         let in_for = self.current.symbol == word::FOR;
         let (mut braces, mut parentheses) = (0_u32, 0_u32);
-        while !self.at(TokenKind::End)
-            && !(self.at(TokenKind::RightBrace) && braces == 0 && self.index > start.index)
-        {
+        while !self.at(TokenKind::End) {
+            if self.at(TokenKind::RightBrace) && braces == 0 && self.index > start.index {
+                return;
+            }
             let kind = self.advance().kind;
             match kind {
                 TokenKind::LeftBrace => braces += 1,

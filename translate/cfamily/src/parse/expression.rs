@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::{CHAIN_LIMIT, Grammar, nested};
+use super::{CHAIN_LIMIT, Grammar, POSTFIX_LIMIT, nested};
 use crate::syntax::{BinaryOperator, Expression, ExpressionKind, Operand, UnaryOperator};
 use crate::{Outcome, Point, TokenKind, literal, word};
 
@@ -17,9 +17,9 @@ fn node<'a, 'u, G: Grammar<'a, 'u>>(
     parser.cursor().arena.alloc(Expression { point, kind })
 }
 
-fn chain_too_long<'a, 'u, G: Grammar<'a, 'u>>(parser: &mut G) -> Parsed<'a, 'u, G> {
+fn chain_too_long<'a, 'u, G: Grammar<'a, 'u>>(parser: &mut G, limit: usize) -> Parsed<'a, 'u, G> {
     Err(parser.cursor().give_up(format!(
-        "this chain is longer than the limit of {CHAIN_LIMIT} operators"
+        "this chain is longer than the limit of {limit} operators"
     )))
 }
 
@@ -34,7 +34,7 @@ pub fn expression<'a, 'u, G: Grammar<'a, 'u>>(parser: &mut G) -> Parsed<'a, 'u, 
         let right = assignment(parser)?;
         left = node(parser, point, ExpressionKind::Comma(left, right));
     }
-    chain_too_long(parser)
+    chain_too_long(parser, CHAIN_LIMIT)
 }
 
 /// Reads an expression up to a comma.
@@ -148,7 +148,7 @@ fn binary<'a, 'u, G: Grammar<'a, 'u>>(
             _ => return Ok(left),
         }
     }
-    chain_too_long(parser)
+    chain_too_long(parser, CHAIN_LIMIT)
 }
 
 fn step_operator(token: TokenKind) -> BinaryOperator {
@@ -209,7 +209,7 @@ fn postfix<'a, 'u, G: Grammar<'a, 'u>>(
     parser: &mut G,
     mut operand: Operand<'a, G::Language>,
 ) -> Parsed<'a, 'u, G> {
-    for _ in 0..CHAIN_LIMIT {
+    for _ in 0..POSTFIX_LIMIT {
         let token = parser.cursor().token();
         let (point, kind) = match token.kind {
             TokenKind::LeftParen => (
@@ -251,7 +251,7 @@ fn postfix<'a, 'u, G: Grammar<'a, 'u>>(
         };
         operand = node(parser, point, kind);
     }
-    chain_too_long(parser)
+    chain_too_long(parser, POSTFIX_LIMIT)
 }
 
 #[inline]

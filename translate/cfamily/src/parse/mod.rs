@@ -20,7 +20,10 @@ pub use statement::{block, statement};
 /// How deep statements, expressions and declarations may nest.
 pub const NESTING_LIMIT: usize = 4096;
 
-/// How many operators may follow one another, as in `a + b + c` or `a.b[c]`.
+/// How many subscripts, members and calls may follow one another, as in `a.b[c]`.
+pub const POSTFIX_LIMIT: usize = 1024;
+
+/// How many operators may follow one another, as in `a + b + c`.
 pub const CHAIN_LIMIT: usize = 1 << 15;
 
 /// The decisions that the shared grammar leaves to a language.

@@ -11,8 +11,9 @@ use crate::syntax::Expression;
 use crate::tree::{Checked, Kind};
 use crate::ty::Ty;
 
-/// The most components of a constant that the checker works out.
-const FOLDED_COMPONENTS: u64 = 1 << 20;
+/// The most components that are copied from one constant into another, so that folding costs no
+/// more than reading the source.
+const FOLDED_COMPONENTS: usize = 256;
 
 type Parts<'a> = SmallVec<[Checked<'a>; 8]>;
 
@@ -161,8 +162,11 @@ impl<'a> Checker<'a, '_> {
     fn fold_parts(&self, ty: Ty<'a>, parts: &[Checked<'a>], point: Point) -> Option<Checked<'a>> {
         let content = self.program.content(ty);
         if content.has_bit_fields
-            || !(1..=FOLDED_COMPONENTS).contains(&content.components)
-            || parts.iter().any(|part| part.value.is_none())
+            || content.components == 0
+            || parts.iter().any(|part| {
+                part.value
+                    .is_none_or(|numbers| numbers.len() > FOLDED_COMPONENTS)
+            })
         {
             return None;
         }

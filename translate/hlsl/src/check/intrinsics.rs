@@ -10,7 +10,6 @@ use smallvec::SmallVec;
 use super::Checker;
 use super::calls::Call;
 use super::lookup::suggest;
-use crate::conversion::Cost;
 use crate::fold;
 use crate::tree::{Argument, Category, Checked, Demand, Kind};
 use crate::ty::{Resource, Ty};
@@ -167,20 +166,22 @@ impl<'a> Checker<'a, '_> {
         })
     }
 
-    /// What the conversions cost if `call` means `intrinsic`.
-    pub(super) fn intrinsic_cost(
-        &mut self,
-        intrinsic: Intrinsic,
-        call: Call<'_, 'a>,
-    ) -> Option<Cost> {
-        let overload = self
-            .muting(true, |checker| checker.overload(intrinsic, call))
-            .ok()??;
+    /// Whether `intrinsic` takes `call` from a function of the same name. It does not by making a
+    /// vector of a matrix, nor by changing the width of what it reinterprets.
+    pub(super) fn intrinsic_fits(&mut self, intrinsic: Intrinsic, call: Call<'_, 'a>) -> bool {
+        let Ok(Some(overload)) = self.muting(true, |checker| checker.overload(intrinsic, call))
+        else {
+            return false;
+        };
+        let reinterprets = intrinsic.name().starts_with("as") && intrinsic != Intrinsic::Asin;
+        let width = |ty: Ty<'a>| ty.numeric().map(|numeric| numeric.scalar.bits());
         call.arguments
             .iter()
             .zip(overload.parameters)
-            .map(|(argument, &(_, ty))| self.cost(argument.ty, ty))
-            .sum()
+            .all(|(given, &(_, ty))| {
+                (ty.is_matrix() || !given.ty.is_matrix())
+                    && (!reinterprets || width(given.ty) == width(ty))
+            })
     }
 
     pub(super) fn call_intrinsic(
@@ -282,7 +283,7 @@ impl<'a> Checker<'a, '_> {
             _ if !self.may_be_shared(place) => {
                 "an atomic operation needs groupshared memory or a writable resource"
             }
-            Kind::Member(base, index) if matches!(base.ty, Ty::Record(record) if self.program[record].fields[index as usize].bits.is_some()) => {
+            _ if self.program.is_bit_field(place) => {
                 "an atomic operation cannot work on a bit-field"
             }
             Kind::Swizzle(..) | Kind::Index(..) if is_texel => {

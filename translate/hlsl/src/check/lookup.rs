@@ -8,6 +8,7 @@ use super::names::{Candidate, Entity, Overloads};
 use super::{Checker, ScopeId};
 use crate::builtin;
 use crate::syntax::{Path, Segment};
+use crate::tree::Local;
 use crate::ty::{Qualified, Ty};
 
 /// What a name is looked up as.
@@ -199,12 +200,9 @@ impl<'a> Checker<'a, '_> {
         }
         let mut next = Some(self.frame.scope);
         while let Some(scope) = next {
-            let captured = self.names.scope(scope).captured;
             let found = self.find_in(scope, name, wanted).or_else(|| {
-                captured
-                    .iter()
-                    .rfind(|entry| entry.0 == name)
-                    .map(|entry| entry.1)
+                self.find_around_local_struct(scope, name)
+                    .filter(acceptable)
             });
             if found.is_some() {
                 return found;
@@ -212,6 +210,23 @@ impl<'a> Checker<'a, '_> {
             next = self.names.scope(scope).parent;
         }
         self.find_own(ScopeId::BUILTIN, name, wanted)
+    }
+
+    /// A struct that is defined in a function sees that function's types and constants.
+    fn find_around_local_struct(&self, scope: ScopeId, name: Symbol) -> Option<Entity<'a>> {
+        match self
+            .names
+            .locals
+            .find_since(name, self.names.scope(scope).outer_locals?)?
+        {
+            Entity::Local(&Local {
+                ty,
+                value: Some(&[number]),
+                ..
+            }) => Some(Entity::Constant(self.arena.alloc((ty, number)))),
+            Entity::Local(_) => None,
+            entity => Some(entity),
+        }
     }
 
     /// The scope that the qualifiers of `path` lead to, if it has any.

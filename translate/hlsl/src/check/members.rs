@@ -141,15 +141,11 @@ impl<'a> Checker<'a, '_> {
         index: u32,
         point: Point,
     ) -> Checked<'a> {
-        let (before, field) = (
-            &self.program[record].fields[..index as usize],
-            &self.program[record].fields[index as usize],
-        );
-        let count = |ty| self.program.content(ty).components as usize;
+        let field = &self.program[record].fields[index as usize];
         let value = base.value.and_then(|numbers| {
             numbers
-                .get(before.iter().map(|field| count(field.ty)).sum()..)?
-                .get(..count(field.ty))
+                .get(field.first_component as usize..)?
+                .get(..self.program.content(field.ty).components as usize)
         });
         let category = base.category.min(Category::of_place(field.constant));
         self.arena.alloc(Node {

@@ -7,21 +7,23 @@
 //! [`Frame`] the function being checked. What needs no state is outside this module: the rules of
 //! [conversion](crate::conversion) and the [folding](crate::fold) of constants.
 
+mod arguments;
 mod attributes;
 mod builtin_types;
 mod call_graph;
 mod calls;
 mod converting;
-mod deduction;
 mod entry_points;
 mod expressions;
 mod functions;
+mod globals;
 mod initializers;
 mod intrinsics;
 mod lookup;
 mod members;
 mod names;
 mod operators;
+mod overloads;
 mod records;
 mod statements;
 mod templates;
@@ -32,7 +34,7 @@ use bumpalo::Bump;
 use rustc_hash::FxHashMap;
 use shale_ir::Ir;
 use shale_ir::nesting::descend;
-use shale_translate_cfamily::{Outcome, Point, Reported, Symbol, Unit};
+use shale_translate_cfamily::{ERROR_LIMIT, Outcome, Point, Reported, Symbol, Unit};
 
 use crate::ir_types::IrTypes;
 use crate::program::{FunctionId, GlobalId, Program, RecordId};
@@ -128,6 +130,9 @@ pub fn check<'a>(
 impl<'a> Checker<'a, '_> {
     fn declarations(&mut self, declarations: &'a [Declaration<'a>]) {
         for declaration in declarations {
+            if self.unit.error_count() > ERROR_LIMIT {
+                return;
+            }
             _ = self.deeper(|checker| checker.declaration(declaration));
         }
     }

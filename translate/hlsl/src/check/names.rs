@@ -80,18 +80,18 @@ impl<'a> Overloads<'a> {
 }
 
 #[derive(Default)]
-pub(super) struct Scope<'a> {
+pub(super) struct Scope {
     pub parent: Option<ScopeId>,
     /// Scopes whose names count as this one's: bases, and namespaces after `using namespace`.
     pub merged: Vec<ScopeId>,
     /// The struct whose members it holds.
     pub record: Option<RecordId>,
-    /// The local types around a struct that is defined in a function.
-    pub captured: &'a [(Symbol, Entity<'a>)],
+    /// For a struct that is defined in a function, how many local names come before that function's.
+    pub outer_locals: Option<usize>,
 }
 
 pub(super) struct Names<'a> {
-    scopes: Vec<Scope<'a>>,
+    scopes: Vec<Scope>,
     members: FxHashMap<(ScopeId, Symbol), Entity<'a>>,
     /// Types whose names a variable or a function of the same scope has taken.
     hidden_types: FxHashMap<(ScopeId, Symbol), Entity<'a>>,
@@ -133,11 +133,11 @@ impl<'a> Names<'a> {
         ScopeId(self.scopes.len() as u32 - 1)
     }
 
-    pub fn scope(&self, id: ScopeId) -> &Scope<'a> {
+    pub fn scope(&self, id: ScopeId) -> &Scope {
         &self.scopes[id.0 as usize]
     }
 
-    pub fn scope_mut(&mut self, id: ScopeId) -> &mut Scope<'a> {
+    pub fn scope_mut(&mut self, id: ScopeId) -> &mut Scope {
         &mut self.scopes[id.0 as usize]
     }
 

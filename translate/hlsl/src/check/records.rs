@@ -30,6 +30,7 @@ impl<'a> Field<'a> {
             name,
             point,
             ty,
+            first_component: 0,
             is_base: false,
             constant: false,
             bits: None,
@@ -95,30 +96,12 @@ impl<'a> Checker<'a, '_> {
             }
         };
         if self.frame.function.is_some() && syntax.members.is_some() {
-            self.capture_local_types(self.program[record].scope);
+            self.names
+                .scope_mut(self.program[record].scope)
+                .outer_locals = Some(self.frame.hidden_locals);
         }
         self.define_record(record, syntax)?;
         Ok(Ty::Record(record))
-    }
-
-    /// Lets the struct of `scope` see what its function has declared, but for variables.
-    fn capture_local_types(&mut self, scope: ScopeId) {
-        let locals = &self.names.locals;
-        let visible = locals
-            .names()
-            .skip(self.frame.hidden_locals)
-            .filter_map(|name| match locals.find(name)? {
-                Entity::Local(local) => Some((
-                    name,
-                    Entity::Constant(self.arena.alloc((
-                        local.ty,
-                        *local.value.filter(|value| value.len() == 1)?.first()?,
-                    ))),
-                )),
-                entity => Some((name, entity)),
-            });
-        let visible: Vec<_> = visible.collect();
-        self.names.scope_mut(scope).captured = self.arena.alloc_slice_copy(&visible);
     }
 
     pub(super) fn define_record(
@@ -193,7 +176,9 @@ impl<'a> Checker<'a, '_> {
     pub(super) fn close_record(&mut self, record: RecordId, point: Point) -> Outcome<()> {
         let mut total = self.program.content(Ty::Void);
         let mut free_bits = 0;
-        for field in &self.program[record].fields {
+        for position in 0..self.program[record].fields.len() {
+            self.program[record].fields[position].first_component = total.components;
+            let field = &self.program[record].fields[position];
             let part = self.program.content(field.ty);
             let shares_storage = field.bits.is_some_and(|bits| u64::from(bits) <= free_bits);
             if !shares_storage {
@@ -309,13 +294,7 @@ impl<'a> Checker<'a, '_> {
             Some(Entity::Type(&Qualified {
                 ty: ty @ Ty::Enumeration(earlier, _),
                 ..
-            })) if self
-                .names
-                .declared_in(&[self.program[earlier].scope])
-                .is_empty() =>
-            {
-                ty
-            }
+            })) if !self.program[earlier].defined => ty,
             _ => {
                 let ty = Ty::Enumeration(
                     EnumerationId(self.program.enumerations.len()),
@@ -326,6 +305,7 @@ impl<'a> Checker<'a, '_> {
                     name: name.name,
                     scope,
                     scoped: syntax.scoped,
+                    defined: false,
                 });
                 self.declare(name.name, name.point, self.type_entity(ty))?;
                 ty
@@ -358,6 +338,7 @@ impl<'a> Checker<'a, '_> {
         let Ty::Enumeration(id, scalar) = ty else {
             return Ok(());
         };
+        self.program[id].defined |= syntax.enumerators.is_some();
         let (scope, mut next) = (self.program[id].scope, 0_i64);
         // Within the braces, an enumerator is a plain integer.
         let inside = self.names.add_scope(self.frame.scope);

@@ -333,7 +333,7 @@ impl<'e, 'm, 'a> Emitter<'e, 'm, 'a> {
                 let (value, place) = (self.value(value), self.place(target));
                 self.locate(node.point);
                 self.store(place, value);
-                (place, value)
+                (place, self.as_stored(target, place, value))
             }
             Kind::Update {
                 target,
@@ -349,9 +349,25 @@ impl<'e, 'm, 'a> Emitter<'e, 'm, 'a> {
                 let new = hlsl::Binary::build(self.builder(), operator, left, right, ty).result;
                 let new = self.cast(new, operand.ty, target.ty);
                 self.store(place, new);
-                (place, if postfix { old } else { new })
+                (
+                    place,
+                    if postfix {
+                        old
+                    } else {
+                        self.as_stored(target, place, new)
+                    },
+                )
             }
             _ => unreachable!("only assignments are passed"),
+        }
+    }
+
+    /// What `place` holds once `value` is stored there: a bit-field keeps only some of the bits.
+    fn as_stored(&mut self, target: Checked<'a>, place: Value, value: Value) -> Value {
+        if self.module.program.is_bit_field(target) {
+            self.load(place)
+        } else {
+            value
         }
     }
 

@@ -67,7 +67,7 @@ impl KnownNames {
 }
 
 /// How far ahead the `>` that closes template arguments is looked for.
-const ANGLE_SEARCH: usize = 1024;
+const ANGLE_SEARCH: usize = 1 << 14;
 
 impl<'a> Parser<'a, '_> {
     pub(super) fn declare(&mut self, name: Symbol, sort: Sort) {

@@ -8,9 +8,9 @@ use shale_translate_cfamily::syntax::ExpressionKind;
 use shale_translate_cfamily::{Point, Symbol};
 use smallvec::{SmallVec, smallvec};
 
-use super::calls::Call;
-use super::templates::{Argument, Arguments, Pattern, TemplateId, Templates};
-use super::{Checker, ScopeId};
+use super::{Argument, Arguments, Pattern, TemplateId, Templates};
+use crate::check::calls::Call;
+use crate::check::{Checker, ScopeId};
 use crate::program::{FunctionId, Program};
 use crate::syntax::{
     BaseType, Declared, Lengths, Path, TemplateArgument, TemplateParameter, TypeName,
@@ -158,11 +158,7 @@ impl<'a> Checker<'a, '_> {
     }
 
     /// The instance of the template `id` that `call` asks for, and how general the template is.
-    pub(super) fn deduce_call(
-        &mut self,
-        id: TemplateId,
-        call: Call<'_, 'a>,
-    ) -> Option<(FunctionId, i64)> {
+    pub fn deduce_call(&mut self, id: TemplateId, call: Call<'_, 'a>) -> Option<(FunctionId, i64)> {
         let (pattern, written) = (
             self.templates.pattern(id),
             call.name.arguments.unwrap_or_default(),
