@@ -98,7 +98,8 @@ fn the_cheapest_conversions_pick_the_overload() {
          int g(float2 x); uint g(int3 x); float3 v; IS(uint, g(v));
          int h(uint x); uint h(int64_t x); int i; IS(uint, h(i));
          struct S {}; S lerp(S a); S s; IS(S, lerp(s)); IS(float, lerp(x, x, x));
-         uint pow(float a, int b); IS(float, pow(x, i)); uint length(float2x2 m); float2x2 m; IS(uint, length(m));",
+         uint pow(float a, int b); IS(float, pow(x, i)); uint length(float2x2 m); float2x2 m; IS(uint, length(m));
+         uint tex2D(S both, float2 at); IS(uint, tex2D(s, 0));",
     );
     refuse(
         "void f(float2 x); void f(float3 x); void g() { f(1.0f); }",

@@ -166,8 +166,8 @@ impl<'a> Checker<'a, '_> {
         })
     }
 
-    /// Whether `intrinsic` takes `call` from a function of the same name. It does not by making a
-    /// vector of a matrix, nor by changing the width of what it reinterprets.
+    /// Whether `intrinsic` takes `call` from a function of the same name. It takes none with a
+    /// struct, nor by making a vector of a matrix or changing the width of what it reinterprets.
     pub(super) fn intrinsic_fits(&mut self, intrinsic: Intrinsic, call: Call<'_, 'a>) -> bool {
         let Ok(Some(overload)) = self.muting(true, |checker| checker.overload(intrinsic, call))
         else {
@@ -179,7 +179,8 @@ impl<'a> Checker<'a, '_> {
             .iter()
             .zip(overload.parameters)
             .all(|(given, &(_, ty))| {
-                (ty.is_matrix() || !given.ty.is_matrix())
+                !given.ty.is_aggregate()
+                    && (ty.is_matrix() || !given.ty.is_matrix())
                     && (!reinterprets || width(given.ty) == width(ty))
             })
     }
