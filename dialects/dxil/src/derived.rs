@@ -83,15 +83,21 @@ fn unused_symbols(ir: &Ir, module: Op) -> Vec<Op> {
         .collect()
 }
 
+/// The symbols that anything refers to, metadata included.
+fn mentioned_symbols(ir: &Ir, module: Op) -> FxHashSet<Name> {
+    let mut mentioned = FxHashSet::default();
+    ir.visit_references(module, &mut Default::default(), |name| {
+        _ = mentioned.insert(name)
+    });
+    mentioned
+}
+
 fn strip_declarations(ir: &mut Ir, module: Op) {
     for op in unused_symbols(ir, module) {
         KEEP_UNUSED.set(ir, op, true);
     }
     let symbols = SymbolTable::new(ir, module);
-    let mut mentioned = FxHashSet::default();
-    ir.visit_references(module, &mut Default::default(), |name| {
-        _ = mentioned.insert(name)
-    });
+    let mentioned = mentioned_symbols(ir, module);
     for (name, op) in operations_by_function(ir, module) {
         let name = ir.name(&name);
         let Some(function) = symbols
@@ -190,6 +196,70 @@ fn restore_flags(ir: &mut Ir, module: Op) -> Option<()> {
     Some(())
 }
 
+/// Takes the symbols `gone` out of the metadata that only describes them.
+fn forget_descriptions(ir: &mut Ir, module: Op, gone: &FxHashSet<Name>) {
+    let is_gone = |ir: &Ir, constant| {
+        constants::base_symbol(ir, constant).is_some_and(|name| gone.contains(&name))
+    };
+    for node in ir
+        .children(module)
+        .filter_map(|op| ir.get::<Metadata>(op))
+        .collect::<Vec<_>>()
+    {
+        let Some(&DebugAttr { kind, fields }) = node.content.get(ir) else {
+            continue;
+        };
+        let kept = Modifiers::entries(ir, Some(fields))
+            .iter()
+            .copied()
+            .filter(|&(_, value)| !is_gone(ir, value));
+        let fields = ir.intern(DictionaryAttr::new(ir, kept));
+        let content = ir.intern(DebugAttr { kind, fields });
+        Metadata::set_content(ir, node.op, content);
+    }
+    let Some(list) = MetadataTable::new(ir, module).named("dx.typeAnnotations") else {
+        return;
+    };
+    let forget = |ir: &mut Ir, operands: &mut Vec<Attribute>| {
+        let (tag, pairs) = operands.as_rchunks();
+        let kept = pairs
+            .iter()
+            .filter(|&&[subject, _]| !is_gone(ir, subject))
+            .flatten();
+        *operands = tag.iter().chain(kept).copied().collect();
+    };
+    let nodes = list
+        .nodes
+        .iter()
+        .map(|&node| change_tuple(ir, module, node, forget))
+        .collect();
+    NamedMetadata::set_nodes(ir, list.op, nodes);
+}
+
+fn drop_unused_symbols(ir: &mut Ir, module: Op) {
+    let mut unused = unused_symbols(ir, module);
+    unused.retain(|&op| !KEEP_UNUSED.is_on(ir, op));
+    if unused.is_empty() {
+        return;
+    }
+    let idle: Vec<_> = ir
+        .walk(module)
+        .filter(|&op| ir.is::<ConstantOp>(op) && ir.is_dead(op))
+        .collect();
+    idle.into_iter().for_each(|constant| ir.erase(constant));
+    forget_descriptions(
+        ir,
+        module,
+        &unused.iter().filter_map(|&op| ir.symbol_name(op)).collect(),
+    );
+    let mentioned = mentioned_symbols(ir, module);
+    unused.retain(|&op| {
+        ir.symbol_name(op)
+            .is_some_and(|name| !mentioned.contains(&name))
+    });
+    unused.into_iter().for_each(|op| ir.erase(op));
+}
+
 /// Gives each edge that LLVM could not tell from an earlier one a block of its own. A phi has one
 /// value for each block that leads to it, but two edges from one block may carry different values.
 fn split_twin_edges(ir: &mut Ir, module: Op) {
@@ -218,13 +288,7 @@ fn split_twin_edges(ir: &mut Ir, module: Op) {
 /// Makes `module`, a verified `dxil.module`, one that LLVM can hold, and brings it up to date.
 pub fn restore(ir: &mut Ir, module: Op) {
     split_twin_edges(ir, module);
-    for op in unused_symbols(ir, module)
-        .into_iter()
-        .filter(|&op| !KEEP_UNUSED.is_on(ir, op))
-        .collect::<Vec<_>>()
-    {
-        ir.erase(op);
-    }
+    drop_unused_symbols(ir, module);
     let symbols = SymbolTable::new(ir, module);
     for (name, op) in operations_by_function(ir, module) {
         let name = ir.name(&name);

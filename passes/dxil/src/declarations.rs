@@ -167,7 +167,7 @@ fn check_parameters(cx: &mut Context, ty: &FunctionType) {
             DeclFnFlattenParam,
         );
     }
-    let Some(entry) = cx.entry().filter(|entry| entry.kind != ShaderKind::Library) else {
+    let Some(entry) = cx.entry() else {
         return;
     };
     let expected = stage_parameters(entry.kind);

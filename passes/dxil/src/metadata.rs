@@ -78,12 +78,35 @@ pub(crate) fn check_attachments(cx: &mut Context, instruction: Holder) {
         match cx.ir.text(kind) {
             "dbg" | "dx.dbg.varlayout" | "noalias" | "alias.scope" | "range" => {}
             "llvm.loop" => check_loop(cx, node, operands),
-            "tbaa" => _ = cx.require(matches!(operands.len(), 1..=4), MetaWellFormed),
-            "dx.precise" | "dx.nonuniform" => check_marker(cx, operands),
+            "tbaa" => check_alias_type(cx, operands),
+            "dx.precise" => _ = marker(cx, operands),
+            "dx.nonuniform" => {
+                let value = marker(cx, operands);
+                cx.require_of(
+                    value.is_none_or(|value| value == 1),
+                    MetaValueRange,
+                    "dx.nonuniform must be 1",
+                );
+            }
             "dx.controlflow.hints" => check_hints(cx, instruction, operands),
             _ => cx.report(MetaUsed, cx.quoted(kind)),
         }
     }
+}
+
+/// A node of `tbaa` is a name or a node, then its parent, then whether the memory is constant.
+fn check_alias_type(cx: &mut Context, operands: &[Attribute]) {
+    /// More than any chain of types has links, though one may go in a circle.
+    const LONGEST: usize = 64;
+    let (ir, table) = (cx.ir, &cx.program.metadata);
+    let mut chain =
+        std::iter::successors(Some(operands), |operands| table.tuple(*operands.get(1)?))
+            .take(LONGEST);
+    let is_sound = |operands: &[Attribute]| match *operands {
+        [_, _, constant] => matches!(constants::integer(ir, constant), Some(0 | 1)),
+        _ => matches!(operands.len(), 1 | 2),
+    };
+    cx.require_of(chain.all(is_sound), MetaWellFormed, "in tbaa");
 }
 
 /// A loop's node refers to itself, and to nodes that say how to unroll the loop.
@@ -110,14 +133,13 @@ fn check_loop(cx: &mut Context, node: Attribute, operands: &[Attribute]) {
     );
 }
 
-/// A marker is the one integer 1.
-fn check_marker(cx: &mut Context, operands: &[Attribute]) {
-    match operands {
-        &[only] if let Some(value) = constants::integer(cx.ir, only) => {
-            cx.require_of(value == 1, MetaValueRange, "it must be 1")
-        }
-        _ => cx.require_of(false, MetaWellFormed, "expected one integer"),
-    };
+/// The one integer that a marker holds.
+fn marker(cx: &mut Context, operands: &[Attribute]) -> Option<u64> {
+    let value = <[_; 1]>::try_from(operands)
+        .ok()
+        .and_then(|[only]| constants::integer(cx.ir, only));
+    cx.require_of(value.is_some(), MetaWellFormed, "expected one integer");
+    value
 }
 
 /// The hints follow a reference to the node itself and its name.

@@ -34,7 +34,7 @@ fn read_field(field: Field) -> Parsed<FieldAnnotation> {
             3 => annotation.offset = value.number()?,
             7 => annotation.component = ComponentType::from_number(value.number()?),
             4 | 6 => _ = value.string()?,
-            0..=13 => {}
+            5 | 8..=13 => {}
             _ => return Err(value.unknown(tag)),
         }
         Ok(())
@@ -53,7 +53,14 @@ pub(super) fn read(node: Field, structs: &mut FxHashMap<Type, StructAnnotation>)
     if tag > FUNCTIONS || fields.len() % 2 != 0 {
         return Err(node.expected("the tag 0 or 1, then pairs"));
     }
-    while let (0, Some(subject), Some(annotation)) = (tag, fields.next(), fields.next()) {
+    while let (Some(subject), Some(annotation)) = (fields.next(), fields.next()) {
+        if tag == FUNCTIONS {
+            // Each parameter has a direction, what a member has, and its semantic's indices.
+            annotation
+                .list()?
+                .try_for_each(|parameter| read_field(parameter.tuple::<3>()?[1]).map(drop))?;
+            continue;
+        }
         let ty = Constant::of(node.ir(), subject.attribute)
             .ok_or_else(|| node.expected("a constant"))?
             .1;

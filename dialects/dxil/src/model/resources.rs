@@ -3,7 +3,9 @@
 use shale_ir::{Attribute, Ir, Name, Type};
 
 use super::fields::{Field, Parsed};
-use crate::{ComponentType, Constant, ResourceClass, ResourceKind, Shape, constants, pointee};
+use crate::{
+    ArrayType, ComponentType, Constant, ResourceClass, ResourceKind, Shape, constants, pointee,
+};
 
 /// What an operation needs to know of a resource.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -92,6 +94,8 @@ pub struct Resource {
     pub symbol: Option<Name>,
     /// Its type in the source, without the arrays around it.
     pub ty: Type,
+    /// Whether there are arrays around that type.
+    pub is_array: bool,
     /// Its name in the source, unless that was stripped.
     pub name: Name,
     /// Its register space.
@@ -167,11 +171,13 @@ impl Resource {
         let ty = Constant::of(ir, variable)
             .ok_or_else(|| record.expected("a constant as the variable"))?
             .1;
+        let ty = pointee(ir, ty).unwrap_or(ty);
         let mut resource = Self {
             properties: ResourceProperties::new(class, ResourceKind::Invalid),
             id: id.number()?,
             symbol: constants::base_symbol(ir, variable),
-            ty: Shape::innermost(ir, pointee(ir, ty).unwrap_or(ty)),
+            ty: Shape::innermost(ir, ty),
+            is_array: ty.is::<ArrayType>(ir),
             name: name.string()?,
             space: space.number()?,
             lower_bound: lower_bound.number()?,

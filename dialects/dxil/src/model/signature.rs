@@ -124,6 +124,8 @@ impl SignatureElement {
         extra.tagged(|tag, value| {
             match tag {
                 0 => element.stream = value.number()?,
+                // Old compilers gave the element a global variable here.
+                1 => {}
                 2 => element.dynamic_mask = value.number()?,
                 3 => element.usage_mask = value.number()?,
                 _ => return Err(value.unknown(tag)),

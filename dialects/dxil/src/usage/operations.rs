@@ -137,8 +137,14 @@ impl Program<'_> {
         let ir = self.ir;
         let is_computed = |offset: &shale_ir::Value| ir.constant(*offset).is_none();
         let has_computed_offset = || call.all(&OFFSETS).iter().any(is_computed);
-        let clamps =
-            call.is_given(Param::Clamp) && call.is_sample() && self.validator_is_at_least(8);
+        let is_zero = |clamp| {
+            ir.constant(clamp)
+                .is_some_and(|clamp| clamp.bits(ir) == Some(&[0]))
+        };
+        let clamps = call.is_given(Param::Clamp)
+            && !call.get(Param::Clamp).is_some_and(is_zero)
+            && call.is_sample()
+            && self.validator_is_at_least(8);
         when(clamps, Flags::TILED_RESOURCES)
             | match call.opcode {
                 Opcode::SampleCmpLevel | Opcode::TextureGatherRaw => Flags::ADVANCED_TEXTURES,

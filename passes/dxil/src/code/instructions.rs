@@ -41,8 +41,8 @@ fn is_byte(ir: &Ir, ty: Type) -> bool {
     matches!(Shape::of(ir, ty), Shape::Integer(8))
 }
 
-/// Checks the type of a result that is no call's.
-fn check_result(cx: &mut Context, result: Value) {
+/// Checks a phi, or the result of an instruction that is no operation.
+pub(super) fn check_result(cx: &mut Context, result: Value) {
     let (ir, ty) = (cx.ir, cx.ir.type_of(result));
     if !matches!(ty, Type::F32 | Type::I32 | Type::I1) && !pointers::is_lifetime_marker(cx, result)
     {
@@ -57,8 +57,35 @@ fn check_result(cx: &mut Context, result: Value) {
     }
 }
 
-pub(super) fn check_phi(cx: &mut Context, phi: Value) {
-    check_result(cx, phi);
+fn check_precise(cx: &mut Context, op: Op, instruction: &Instruction) {
+    let ir = cx.ir;
+    let Some(marker) = ir
+        .attribute(op, "dx.precise")
+        .filter(|_| cx.has_minimum_precision())
+    else {
+        return;
+    };
+    let results = if matches!(instruction, Instruction::Operation(_)) {
+        &[]
+    } else {
+        ir.results(op)
+    };
+    if ir
+        .operands(op)
+        .iter()
+        .chain(results)
+        .any(|&value| ir.type_of(value).bit_width(ir) == Some(16))
+    {
+        let is_set = matches!(cx.program.metadata.tuple(marker), Some(&[only]) if constants::integer(ir, only) == Some(1));
+        cx.report(
+            if is_set {
+                InstrMinPrecisionNotPrecise
+            } else {
+                MetaValueRange
+            },
+            "",
+        );
+    }
 }
 
 pub(super) fn check(cx: &mut Context, op: Op, instruction: &Instruction) {
@@ -66,10 +93,7 @@ pub(super) fn check(cx: &mut Context, op: Op, instruction: &Instruction) {
     if !cx.require(is_allowed(cx, op, instruction), InstrAllowed) {
         return;
     }
-    if ir.attribute(op, "dx.precise").is_some() && cx.has_minimum_precision() {
-        let is_narrow = |&value: &Value| ir.type_of(value).bit_width(ir) == Some(16);
-        cx.require(!operands.iter().any(is_narrow), InstrMinPrecisionNotPrecise);
-    }
+    check_precise(cx, op, instruction);
     match *instruction {
         Instruction::Operation(_) => return,
         Instruction::Call(name) if cx.program.definition(name).is_none() => {

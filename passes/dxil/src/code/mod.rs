@@ -24,7 +24,7 @@ pub(crate) fn check(cx: &mut Context) {
             {
                 cx.instruction = Some(phi.into());
                 metadata::check_attachments(cx, Holder::Argument(phi));
-                instructions::check_phi(cx, phi);
+                instructions::check_result(cx, phi);
             }
             for (op, instruction) in ir
                 .ops(block)

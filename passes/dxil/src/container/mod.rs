@@ -24,6 +24,9 @@ pub(crate) fn check(cx: &mut Context) {
     }
     // A module that lists no parts gets the right ones when it is written.
     if names.is_empty() {
+        if let Some(state) = PipelineState::new(program, cx.usage) {
+            check_pipeline_state(cx, &state.to_bytes(), &state);
+        }
         let own = parts::derive(program, cx.usage, FourCc::ROOT_SIGNATURE, &[]);
         return own
             .into_iter()

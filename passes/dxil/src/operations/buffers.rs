@@ -95,7 +95,7 @@ pub(super) fn check(cx: &mut Context, call: Invocation, view: ResourceProperties
             ) && view.detail > 0
             {
                 cx.require(
-                    offset.is_none_or(|offset| offset < view.detail.into()),
+                    offset.is_none_or(|offset| (offset as i32) < view.detail as i32),
                     InstrCBufferOutOfBound,
                 );
             }

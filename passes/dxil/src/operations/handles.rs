@@ -68,7 +68,7 @@ fn check_creation(cx: &mut Context, call: Invocation) {
     let registers = u64::from(resource.lower_bound)..=resource.upper_bound().into();
     cx.require_of(
         call.integer(Param::Index)
-            .is_none_or(|index| registers.contains(&index)),
+            .map_or(resource.is_array, |index| registers.contains(&index)),
         InstrOpConstRange,
         "the index",
     );
@@ -117,7 +117,7 @@ pub(super) fn check(cx: &mut Context, call: Invocation) {
         .filter(|(formal, _)| formal.slot == Slot::Handle);
     let views: SmallVec<[_; 3]> = handles.map(|(_, handle)| resolve(cx, handle)).collect();
     let view = views.first().copied().flatten();
-    if matches!(call.opcode, Opcode::TraceRay | Opcode::HitObjectTraceRay) {
+    if call.opcode == Opcode::HitObjectTraceRay {
         cx.require(
             view.is_some_and(|view| view.kind == ResourceKind::RTAccelerationStructure),
             InstrResourceKindForTraceRay,

@@ -17,20 +17,6 @@ use crate::Rule::{self, *};
 /// The opcodes of the shader models that are still in preview.
 const EXPERIMENTAL: std::ops::RangeInclusive<u64> = 0x8000_0000..=0x8000_0022;
 
-/// The greatest value of each constant operand that names one of a few things.
-const GREATEST: &[(Opcode, Param, u64)] = &[
-    (Opcode::WaveActiveOp, Param::Op, 3),
-    (Opcode::WaveActiveOp, Param::Sop, 1),
-    (Opcode::WaveActiveBit, Param::Op, 2),
-    (Opcode::WavePrefixOp, Param::Op, 3),
-    (Opcode::WavePrefixOp, Param::Sop, 1),
-    (Opcode::QuadOp, Param::Op, 2),
-    (Opcode::QuadVote, Param::Op, 1),
-    (Opcode::WaveMultiPrefixOp, Param::Op, 4),
-    (Opcode::WaveMultiPrefixOp, Param::Sop, 1),
-    (Opcode::QuadReadLaneAt, Param::QuadLane, 3),
-];
-
 /// Checks a call of a declaration. If that is named as an operation is, the call is not one only
 /// because something is wrong with it.
 pub(crate) fn check_stray_call(cx: &mut Context, op: Op, callee: Name) {
@@ -143,9 +129,6 @@ fn check_constants(cx: &mut Context, call: Invocation) {
         };
         let is_constant = cx.ir.constant(value).is_some() && !constants::is_undef(cx.ir, value);
         cx.require_of(is_constant, rule, name);
-    }
-    for &(_, name, greatest) in GREATEST.iter().filter(|row| row.0 == call.opcode) {
-        cx.at_most(call.integer(name).unwrap_or(0), greatest, InstrOperandRange);
     }
 }
 

@@ -92,14 +92,18 @@ fn check_offsets(cx: &mut Context, call: Invocation, kind: ResourceKind) {
         count,
         [InstrResourceOffsetMiss, InstrResourceOffsetTooMany],
     );
-    let is_allowed = |&offset: &Value| match ir.constant(offset) {
-        Some(constant) => constant
-            .get::<IntegerAttr>(ir)
-            .is_none_or(|offset| (-8..=7).contains(&offset.signed(ir))),
-        None => cx.has_model(7),
+    let is_small = |&offset: &Value| {
+        let constant = ir
+            .constant(offset)
+            .map(|constant| constant.get::<IntegerAttr>(ir));
+        constant.is_some_and(|integer| {
+            integer.is_none_or(|integer| (-8..=7).contains(&integer.signed(ir)))
+        })
     };
-    let holds = is_gather || offsets.iter().take(count).all(is_allowed);
-    cx.require(holds, InstrTextureOffset);
+    cx.require(
+        is_gather || cx.has_model(7) || offsets.iter().take(count).all(is_small),
+        InstrTextureOffset,
+    );
 }
 
 /// Checks the sampler, and that the texture is an SRV.
@@ -204,7 +208,6 @@ fn check_load(cx: &mut Context, call: Invocation, view: ResourceProperties) {
             has_level || !kind.is_multisampled(),
             InstrSampleIndexForLoad2DMS,
         );
-        check_coordinates(cx, call, &COORDINATES, counts(kind).coordinates);
         check_offsets(cx, call, kind);
     }
 }
@@ -258,12 +261,10 @@ pub(super) fn check(cx: &mut Context, call: Invocation, view: ResourceProperties
                 InstrResourceClassForUAVStore,
             );
             buffers::check_written(cx, call, true);
-            if cx.require(
+            cx.require(
                 kind.is_texture() && !kind.is_cube(),
                 InstrResourceKindForTextureStore,
-            ) {
-                check_coordinates(cx, call, &COORDINATES, counts(kind).coordinates);
-            }
+            );
         }
         _ => {}
     }

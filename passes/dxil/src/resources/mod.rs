@@ -2,8 +2,9 @@
 
 mod constant_buffers;
 
+use shale_dxil::ComponentType::{F16, F32, F64, SNormF32, UNormF32};
 use shale_dxil::model::Resource;
-use shale_dxil::{ComponentType, ResourceClass, ResourceKind, ShaderKind, StructType};
+use shale_dxil::{ResourceClass, ResourceKind, ShaderKind, StructType};
 
 use crate::Context;
 use crate::Rule::*;
@@ -92,7 +93,7 @@ fn check_view<'a>(cx: &mut Context<'a>, resource: &'a Resource) {
         &name,
     );
     let has_format =
-        component.is_float() || component.is_integer() || component == ComponentType::I1;
+        component.is_integer() || matches!(component, F16 | F32 | F64 | SNormF32 | UNormF32);
     let needs_format = !(kind.is_raw_or_structured() || kind.is_feedback());
     cx.require_of(
         has_format || !needs_format,

@@ -38,11 +38,7 @@ fn conflicts(cx: &Context, entry: &Entry, needs: Needs) -> impl Iterator<Item = 
 
 pub(super) fn check(cx: &mut Context, entry: &Entry) {
     let usage = cx.usage;
-    let Some(main) = entry
-        .function
-        .and_then(|name| usage.function(name))
-        .filter(|_| cx.program.validator_is_at_least(8))
-    else {
+    let Some(main) = entry.function.and_then(|name| usage.function(name)) else {
         return;
     };
     let mut unexplained: Vec<_> = conflicts(cx, entry, main.total).collect();
