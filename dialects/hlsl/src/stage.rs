@@ -77,6 +77,8 @@ pub struct Signature {
     pub function: Name,
     pub parameters: Vec<Parameter>,
     pub result: Annotations,
+    /// Where `vk::builtin` marks the result, if it does.
+    pub builtin_location: Option<Location>,
 }
 
 /// The attributes of an entry point, as written. Names are in lower case.

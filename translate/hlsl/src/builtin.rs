@@ -110,6 +110,20 @@ pub fn vulkan_type_named(name: &str) -> Option<BuiltinType> {
     })
 }
 
+/// The one flag of a ray that is about opacity micromaps.
+pub const MICROMAP_RAY_FLAG: u32 = 0x400;
+
+/// The feature that `name` belongs to, if DXC builds it in for Direct3D alone.
+pub fn unsupported_feature(name: &str) -> Option<&'static str> {
+    match name {
+        "dx" => Some("the namespace 'dx'"),
+        _ if name.contains("NodeInput") || name.contains("NodeOutput") => Some("work graphs"),
+        _ => name
+            .starts_with("__builtin_")
+            .then_some("DXC's own built-ins"),
+    }
+}
+
 /// The `uint` constants, with `vk::` before those of that namespace.
 pub const CONSTANTS: &[(&str, u32)] = &[
     ("RAY_FLAG_NONE", 0),
@@ -123,7 +137,7 @@ pub const CONSTANTS: &[(&str, u32)] = &[
     ("RAY_FLAG_CULL_NON_OPAQUE", 0x80),
     ("RAY_FLAG_SKIP_TRIANGLES", 0x100),
     ("RAY_FLAG_SKIP_PROCEDURAL_PRIMITIVES", 0x200),
-    ("RAY_FLAG_FORCE_OMM_2_STATE", 0x400),
+    ("RAY_FLAG_FORCE_OMM_2_STATE", MICROMAP_RAY_FLAG),
     ("RAYQUERY_FLAG_NONE", 0),
     ("RAYQUERY_FLAG_ALLOW_OPACITY_MICROMAPS", 1),
     ("COMMITTED_NOTHING", 0),

@@ -236,6 +236,8 @@ pub struct Signature {
     pub function: FunctionId,
     pub parameters: Vec<shale_hlsl::Parameter>,
     pub result: Annotations,
+    /// Where `vk::builtin` marks the result, if it does.
+    pub builtin_location: Option<shale_ir::Location>,
 }
 
 impl<'a> Program<'a> {

@@ -223,7 +223,7 @@ impl Planner<'_> {
                 length: self.output_length(point),
                 name,
                 annotations: &signature.result,
-                location: self.location,
+                location: signature.builtin_location.unwrap_or(self.location),
             };
             self.port(cx, port)
                 .inspect(|&port| _ = self.output_patch.get_or_insert((ty, port)))

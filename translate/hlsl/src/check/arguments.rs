@@ -63,7 +63,7 @@ impl<'a> Checker<'a, '_> {
             if definition.is_some_and(|definition| {
                 definition.parameters[arguments.len()].read_per_vertex.get()
             }) {
-                self.pass_per_vertex(argument)?;
+                self.read_per_vertex(argument)?;
             }
             arguments.push(self.pass(parameter, argument, demand(arguments.len()))?);
         }
@@ -171,9 +171,9 @@ impl<'a> Checker<'a, '_> {
         })
     }
 
-    /// Passes `argument` to a parameter that `GetAttributeAtVertex` reads. The lowering has the last
-    /// word on that; this points at the call for the plain case.
-    fn pass_per_vertex(&mut self, argument: Checked<'a>) -> Outcome<()> {
+    /// Notes that `GetAttributeAtVertex` reads `argument`, here or in a callee. The lowering has the
+    /// last word on that; this points at the call where a parameter is passed whole.
+    pub(super) fn read_per_vertex(&mut self, argument: Checked<'a>) -> Outcome<()> {
         match argument.kind {
 Kind::Local(local) if !local.flat && self.parameter_under(argument).is_some() => self.fail(argument.point, "this argument must be 'nointerpolation', since the function reads it at each vertex"),
 Kind::Local(local) => {

@@ -214,7 +214,10 @@ impl<'a> Checker<'a, '_> {
                 point,
                 format!("'{}' is given too many template arguments", object.name()),
             );
-        } else if self.optional_word(numbers.get(1))? != 0 {
+        } else if object.kind == ResourceKind::RayQuery
+            && (object.count & builtin::MICROMAP_RAY_FLAG != 0
+                || self.optional_word(numbers.get(1))? != 0)
+        {
             return self.fail(point, "opacity micromaps are not supported");
         } else if object.is_patch() && !(1..=32).contains(&object.count) {
             return self.fail(

@@ -364,9 +364,16 @@ impl<'a> Checker<'a, '_> {
                 });
             }
             let result = checker.declared_type(&syntax.head)?;
+            let builtin = syntax
+                .head
+                .attributes
+                .iter()
+                .find(|it| checker.attribute_name(it) == "builtin");
+            let builtin_location = builtin.map(|it| checker.unit.location(checker.ir, it.point));
             Ok(Signature {
                 function,
                 parameters,
+                builtin_location,
                 result: checker.annotate(&syntax.head, result)?.annotations,
             })
         })

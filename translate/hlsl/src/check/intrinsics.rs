@@ -220,10 +220,8 @@ impl<'a> Checker<'a, '_> {
             };
             arguments.push(Argument { value, passing, ty });
         }
-        if let (Intrinsic::GetAttributeAtVertex, [attribute, _]) = (intrinsic, call.arguments)
-            && let Kind::Local(local) = attribute.kind
-        {
-            local.read_per_vertex.set(true);
+        if let (Intrinsic::GetAttributeAtVertex, [attribute, _]) = (intrinsic, call.arguments) {
+            self.read_per_vertex(attribute)?;
         }
         if let Some(folded) = self.fold_extreme(intrinsic, &arguments) {
             return Ok(folded);

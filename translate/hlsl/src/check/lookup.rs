@@ -296,6 +296,12 @@ impl<'a> Checker<'a, '_> {
             return self.error(segment.point, "");
         }
         let name = self.text(segment.name);
+        if let Some(feature) = builtin::unsupported_feature(name) {
+            return self.error(
+                segment.point,
+                format!("'{name}' is not declared; shale does not support {feature}"),
+            );
+        }
         let (fault, scopes, mut known): (_, Vec<_>, Vec<_>) = match (scope, wanted) {
             (Some(scope), _) => (
                 format!("there is no member named '{name}' here"),

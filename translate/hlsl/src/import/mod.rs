@@ -212,6 +212,7 @@ impl<'a> Importer<'_, 'a> {
             function: self.symbol(Item::Function(signature.function)),
             parameters: signature.parameters.clone(),
             result: signature.result.clone(),
+            builtin_location: signature.builtin_location,
         }
     }
 
