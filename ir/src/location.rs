@@ -60,6 +60,11 @@ impl Ir {
         Diagnostic::error(message).at(self.place(op))
     }
 
+    /// For a verifier: an [error about `op`](Self::op_error) that states `rule`, unless it `holds`.
+    pub fn require(&self, op: impl Into<Op>, holds: bool, rule: &str) -> crate::Result<()> {
+        if holds { Ok(()) } else { Err(self.op_error(op, rule)) }
+    }
+
     /// An error about `op` itself, which reads `'dialect.name' op {message}`.
     pub fn op_error(&self, op: impl Into<Op>, message: impl std::fmt::Display) -> Diagnostic {
         let op = op.into();

@@ -7,6 +7,8 @@
 //! [`Break`], [`Continue`] and [`Return`] may end the block of any statement nested in their
 //! target. An importer drops the statements that follow one of them.
 
+mod verify;
+
 use shale_ir::builtin::SymbolRef;
 use shale_ir::{
     Attribute, Definition, DialectInfo, Name, Op, OpDefinition, OpResult, Operand, Operands,
@@ -40,6 +42,7 @@ pub static DIALECT: DialectInfo = DialectInfo {
 #[derive(Op)]
 #[op(name = "flow.func", traits(Symbol, Function, IsolatedFromAbove))]
 #[op(format = "$sym_name $name `:` $function_type (`inline` $inlining^)? $body")]
+#[op(verify = verify::function)]
 pub struct Func {
     /// The symbol that calls name, unique in the module.
     pub sym_name: Name,
@@ -74,6 +77,7 @@ pub struct Return {
 #[derive(Op)]
 #[op(name = "flow.if")]
 #[op(format = "$condition (`hint` $hint^)? (`:` type($result)^)? $then (`else` $otherwise^)?")]
+#[op(verify = verify::branch)]
 pub struct If {
     pub condition: Operand,
     pub hint: Option<BranchHint>,
@@ -92,6 +96,7 @@ pub struct If {
 #[op(
     format = "(`hint` $hint^)? attr-dict-with-keyword (`head` $head^)? `body` $body (`step` $step^)?"
 )]
+#[op(verify = verify::repeat)]
 pub struct Loop {
     pub hint: Option<LoopHint>,
     pub head: Region,
@@ -103,6 +108,7 @@ pub struct Loop {
 /// Ends the `head` or the `step` of a [`Loop`]: goes on if `condition` holds, else leaves the loop.
 #[derive(Op)]
 #[op(name = "flow.condition", traits(Terminator))]
+#[op(verify = verify::condition)]
 pub struct Condition {
     pub condition: Operand,
 }
@@ -114,6 +120,7 @@ pub struct Condition {
     single_block,
     format = "$selector (`hint` $hint^)? $cases"
 )]
+#[op(verify = verify::switch)]
 pub struct Switch {
     /// An integer.
     pub selector: Operand,
@@ -126,6 +133,7 @@ pub struct Switch {
 /// next case.
 #[derive(Op)]
 #[op(name = "flow.case", single_block, format = "$values $body")]
+#[op(verify = verify::case)]
 pub struct Case {
     /// The labels, sign-extended if the selector is signed.
     pub values: Vec<i64>,
@@ -147,6 +155,7 @@ pub struct Continue {}
 /// Ends a region and goes on to what follows it. In an [`If`] with a result, gives the result.
 #[derive(Op)]
 #[op(name = "flow.yield", traits(Terminator))]
+#[op(verify = verify::leave)]
 pub struct Yield {
     pub value: Option<Operand>,
 }

@@ -83,7 +83,8 @@ impl<'ir> Conversion<'ir> for Lowering<'ir> {
             self.call(call);
             Ok(())
         } else if let Some(branch) = ir.get(op) {
-            self.branch(branch, exits)
+            self.branch(branch, exits);
+ Ok(())
         } else if let Some(repeat) = ir.get(op) {
             self.repeat(repeat, exits);
             Ok(())
@@ -166,7 +167,7 @@ impl Lowering<'_> {
         }
     }
 
-    fn branch(&mut self, branch: View<flow::If>, exits: Exits) -> Result<()> {
+    fn branch(&mut self, branch: View<flow::If>, exits: Exits) {
         let ir = &mut self.converter;
         let ty = branch.result.map(|result| ir.type_of(result));
         let (selection, [header, merge]) =
@@ -181,16 +182,10 @@ impl Lowering<'_> {
         let [then, otherwise] = [branch.then, branch.otherwise]
             .map(|side| self.adopt(side, merge, exits).unwrap_or(merge));
         let ir = &mut self.converter;
-        if then == merge || ty.is_some() && otherwise == merge {
-            return Err(ir.op_error(
-                branch.op,
-                "needs a block in its first region, and in both if it has a result",
-            ));
-        }
+        
         let condition = ir.value(branch.condition);
         let header = &mut ir.at(InsertionPoint::End(header));
         ops::BranchConditional::build(header, condition, None, (then, &[]), (otherwise, &[]));
-        Ok(())
     }
 
     fn repeat(&mut self, repeat: View<flow::Loop>, exits: Exits) {

@@ -82,7 +82,8 @@ fn copy_for(
         .get::<Func>(copy)
         .expect("only a function has a body here");
     let name = decorations::debug_name(ir, copy).unwrap_or(view.sym_name);
-    let symbol = symbols.unused_name(ir, &ir.text(view.sym_name).to_owned());
+    let wanted = ir.text(view.sym_name).to_owned();
+ let symbol = symbols.unused_name(ir, &wanted);
     symbols.insert(symbol, copy);
     Func::set_sym_name(ir, copy, symbol);
     decorations::NAME.set(ir, copy, name);

@@ -3,6 +3,7 @@
 use shale_ir::builtin::SymbolRef;
 use shale_ir::{Name, Op, Region, Type};
 
+use super::verify;
 use crate::{
     Annotations, Binding, Numbers, Signature, Stage, StageAttributes, Storage, VulkanOptions,
 };
@@ -18,6 +19,7 @@ use crate::{
     traits(SymbolTable, IsolatedFromAbove, NoTerminator),
     single_block
 )]
+#[op(verify = verify::module)]
 pub struct Module {
     /// The shader model: 62 for `ps_6_2`.
     pub model: u32,

@@ -2,12 +2,14 @@
 
 use shale_ir::{Attribute, Name, Op, OpResult, Operand, Operands};
 
+use super::verify;
 use crate::{Numbers, Requirements};
 
 /// A constant of any type that is made of numbers.
 #[derive(Op)]
 #[op(name = "hlsl.constant", traits(Pure))]
 #[op(format = "$value `:` type($result)")]
+#[op(verify = verify::constant)]
 pub struct Constant {
     pub value: Numbers,
     pub result: OpResult,
@@ -29,6 +31,7 @@ pub struct StringLiteral {
 /// Otherwise the result takes the first components of `value` in the order of an initializer list.
 #[derive(Op)]
 #[op(name = "hlsl.cast", traits(Pure))]
+#[op(verify = verify::values)]
 pub struct Cast {
     pub value: Operand,
     pub result: OpResult,
@@ -38,6 +41,7 @@ pub struct Cast {
 /// fill the result. A resource counts as one component.
 #[derive(Op)]
 #[op(name = "hlsl.construct", traits(Pure))]
+#[op(verify = verify::values)]
 pub struct Construct {
     pub parts: Operands,
     pub result: OpResult,
@@ -59,6 +63,7 @@ pub enum UnaryOperator {
 #[derive(Op)]
 #[op(name = "hlsl.unary", traits(Pure))]
 #[op(format = "$operator $value `:` type($result)")]
+#[op(verify = verify::unary)]
 pub struct Unary {
     pub operator: UnaryOperator,
     pub value: Operand,
@@ -91,11 +96,19 @@ pub enum BinaryOperator {
     GreaterEqual,
 }
 
+impl BinaryOperator {
+    /// Whether it gives `bool`s whatever it takes.
+    pub fn is_comparison(self) -> bool {
+        self as u8 >= Self::Equal as u8
+    }
+}
+
 /// Applies an operator to each pair of components of two operands of one type. The result has that
 /// type, or for a comparison that shape in `bool`s.
 #[derive(Op)]
 #[op(name = "hlsl.binary", traits(Pure))]
 #[op(format = "$operator $left `,` $right `:` type($result)")]
+#[op(verify = verify::binary)]
 pub struct Binary {
     pub operator: BinaryOperator,
     pub left: Operand,
@@ -106,6 +119,7 @@ pub struct Binary {
 /// A `?:` that evaluates both sides. The condition is one `bool`, or has the result's shape.
 #[derive(Op)]
 #[op(name = "hlsl.conditional", traits(Pure))]
+#[op(verify = verify::conditional)]
 pub struct Conditional {
     pub condition: Operand,
     pub if_true: Operand,

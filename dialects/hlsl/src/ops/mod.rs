@@ -3,6 +3,7 @@
 mod declarations;
 mod expressions;
 mod places;
+mod verify;
 
 pub use declarations::*;
 pub use expressions::*;

@@ -1,5 +1,6 @@
 //! Places, and the ops that pick a part of a place or of a value.
 
+use super::verify;
 use shale_ir::builtin::SymbolRef;
 use shale_ir::{Name, Op, OpResult, Operand, Operands};
 
@@ -7,6 +8,7 @@ use shale_ir::{Name, Op, OpResult, Operand, Operands};
 #[derive(Op)]
 #[op(name = "hlsl.variable", traits(Allocates))]
 #[op(format = "($name^)? `:` type($place)")]
+#[op(verify = verify::place)]
 pub struct Variable {
     pub name: Option<Name>,
     pub precise: bool,
@@ -17,6 +19,7 @@ pub struct Variable {
 #[derive(Op)]
 #[op(name = "hlsl.address_of", traits(Pure))]
 #[op(format = "$global `:` type($place)")]
+#[op(verify = verify::place)]
 pub struct AddressOf {
     pub global: SymbolRef,
     pub place: OpResult,
@@ -25,6 +28,7 @@ pub struct AddressOf {
 /// Reads a place.
 #[derive(Op)]
 #[op(name = "hlsl.load", traits(ReadOnly))]
+#[op(verify = verify::load)]
 pub struct Load {
     pub place: Operand,
     pub result: OpResult,
@@ -33,6 +37,7 @@ pub struct Load {
 /// Writes a value to a place of exactly its type.
 #[derive(Op)]
 #[op(name = "hlsl.store")]
+#[op(verify = verify::store)]
 pub struct Store {
     pub place: Operand,
     pub value: Operand,
@@ -42,6 +47,7 @@ pub struct Store {
 #[derive(Op)]
 #[op(name = "hlsl.member", traits(Pure))]
 #[op(format = "$base `` `[` $field `]` `:` type($result)")]
+#[op(verify = verify::member)]
 pub struct Member {
     pub base: Operand,
     /// The position among the [fields](crate::StructType::fields).
@@ -54,6 +60,7 @@ pub struct Member {
 #[derive(Op)]
 #[op(name = "hlsl.index", traits(Pure))]
 #[op(format = "$base `` `[` $index `]` `:` type($result)")]
+#[op(verify = verify::index)]
 pub struct Index {
     pub base: Operand,
     /// A scalar integer.
@@ -65,6 +72,7 @@ pub struct Index {
 #[derive(Op)]
 #[op(name = "hlsl.swizzle", traits(Pure))]
 #[op(format = "$base `` $components `:` type($result)")]
+#[op(verify = verify::swizzle)]
 pub struct Swizzle {
     pub base: Operand,
     /// One to four positions. Those of a matrix count row by row.
@@ -77,6 +85,7 @@ pub struct Swizzle {
 #[derive(Op)]
 #[op(name = "hlsl.element", traits(Pure))]
 #[op(format = "$resource `` `[` $indices `]` `:` type($place)")]
+#[op(verify = verify::element)]
 pub struct Element {
     /// The handle, as a value.
     pub resource: Operand,
@@ -89,6 +98,7 @@ pub struct Element {
 /// `ResourceDescriptorHeap[index]`, or `SamplerDescriptorHeap[index]` if the result is a sampler.
 #[derive(Op)]
 #[op(name = "hlsl.heap", traits(Pure))]
+#[op(verify = verify::heap)]
 pub struct Heap {
     pub index: Operand,
     /// Whether it is assigned to something `globallycoherent`.

@@ -95,7 +95,7 @@ fn apply(
                 "the operator does not take a '{operands}'"
             )));
         }
-        let is_comparison = operator as u8 >= BinaryOperator::Equal as u8;
+        let is_comparison = operator.is_comparison();
         let integers = operands.with_scalar(Scalar::Int);
         let promoted = [left, right].map(|value| cx.convert(value, operands, Scalar::Int));
         let value = apply(

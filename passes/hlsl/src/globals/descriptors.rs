@@ -273,9 +273,7 @@ pub(super) fn unbound(cx: &mut Context, variable: GlobalVariable, ty: Type) -> P
 
 /// What `-fspv-reflect` calls `resource`: `texture2dms:<float4,8>`.
 fn user_type(cx: &Context, resource: ResourceType) -> String {
-    let count = (resource.count > 0)
-        .then(|| format!(",{}", resource.count))
-        .unwrap_or_default();
+    let count = if resource.count > 0 { format!(",{}", resource.count) } else { String::new() };
     let arguments = resource
         .element
         .map(|element| format!(":<{}{count}>", spell(cx, element)));

@@ -69,6 +69,13 @@ pub struct Plan {
     pub modes: Vec<Mode>,
 }
 
+/// Where a function's plain parameters are read, and where its results are written.
+type Points = (Point, Option<Point>);
+
+fn no_outputs() -> Diagnostic {
+    Diagnostic::error("this stage cannot return a value or have a plain 'out' parameter")
+}
+
 struct Planner<'a> {
     entry: &'a EntryPoint,
     location: Location,
@@ -200,7 +207,7 @@ impl Planner<'_> {
         &mut self,
         cx: &mut Context,
         signature: &Signature,
-        (input, output): (Point, Option<Point>),
+        (input, output): Points,
     ) -> Result<Invocation> {
         let ty = cx
             .functions
@@ -212,9 +219,6 @@ impl Planner<'_> {
                 "the signature does not have the parameters of its function",
             ));
         }
-        let no_outputs = || {
-            Diagnostic::error("this stage cannot return a value or have a plain 'out' parameter")
-        };
         let result = ty.results.first().map(|&ty| {
             let (point, name) = (output.ok_or_else(no_outputs)?, cx.name("the result"));
             let port = Port {
@@ -229,35 +233,8 @@ impl Planner<'_> {
                 .inspect(|&port| _ = self.output_patch.get_or_insert((ty, port)))
         });
         let (result, mut arguments) = (result.transpose()?, Vec::new());
-        for (position, (parameter, &declared)) in
-            signature.parameters.iter().zip(&ty.inputs).enumerate()
-        {
-            let ty = value_type(cx, declared);
-            let passed = |source, output| Argument::Passed {
-                name: parameter.name,
-                ty,
-                is_place: ty != declared,
-                source,
-                output,
-            };
-            let argument = self
-                .special(cx, parameter, position, ty)
-                .and_then(|special| match special {
-                    Some(Ok(source)) => Ok(passed(source, None)),
-                    Some(Err(bound)) => Ok(bound),
-                    None => {
-                        let source = (parameter.direction != Direction::Out)
-                            .then(|| self.parameter_port(cx, parameter, ty, input, None));
-                        let source = source.transpose()?.map_or(Source::Nothing, Source::Port);
-                        let point = (parameter.direction != Direction::In)
-                            .then(|| output.ok_or_else(no_outputs))
-                            .transpose()?;
-                        let output = point.map(|point| {
-                            self.parameter_port(cx, parameter, ty, point, self.output_length(point))
-                        });
-                        Ok(passed(source, output.transpose()?))
-                    }
-                });
+        for (position, (parameter, &declared)) in signature.parameters.iter().zip(&ty.inputs).enumerate() {
+            let argument = self.argument(cx, parameter, position, declared, (input, output));
             arguments.push(argument.map_err(|error| types::or_at(error, parameter.location, cx))?);
         }
         Ok(Invocation {
@@ -267,41 +244,41 @@ impl Planner<'_> {
         })
     }
 
-    /// How `parameter` is passed or bound, unless it is a plain input or output.
-    fn special(
-        &mut self,
-        cx: &mut Context,
-        parameter: &Parameter,
-        position: usize,
-        ty: Type,
-    ) -> Result<Option<Result<Source, Argument>>> {
-        let object = ty.get::<ResourceType>(cx).copied();
-        Ok(Some(if self.entry.stage.is_ray_tracing() {
+    /// How `parameter` is passed. If it is a plain one, it is read and written at `points`.
+    fn argument(&mut self, cx: &mut Context, parameter: &Parameter, position: usize, declared: Type, points: Points) -> Result<Argument> {
+        let ty = value_type(cx, declared);
+        let (object, mut output) = (ty.get::<ResourceType>(cx).copied(), None);
+        let source = if self.entry.stage.is_ray_tracing() {
             let place = self.ray_variable(cx, parameter, position, ty)?;
-            if parameter.direction == Direction::In {
-                Ok(Source::Copy(place))
-            } else {
-                Err(Argument::Bound(place))
+            if parameter.direction != Direction::In {
+                return Ok(Argument::Bound(place));
             }
+            Source::Copy(place)
         } else if let Some(patch) = object.filter(ResourceType::is_patch) {
-            Ok(self.patch(cx, parameter, ty, patch)?)
+            self.patch(cx, parameter, ty, patch)?
         } else if let Some(stream) = object.filter(ResourceType::is_stream) {
-            self.stream(cx, parameter, ty, stream)?;
-            Ok(Source::Nothing)
+            self.stream(cx, parameter, ty, stream)?
         } else if let Some(mode) = parameter.role.and_then(modes::input_primitive) {
-            let vertices = types::sequence(cx, ty).filter(|_| self.entry.stage == Stage::Geometry);
-            let (vertex, count) = vertices
-                .ok_or_else(|| cx.expected("an array of vertices, in a geometry shader", ty))?;
-            self.modes.push((mode, vec![]));
-            Ok(Source::Vertices(
-                self.parameter_port(cx, parameter, vertex, Point::GeometryVertexIn, Some(count))?,
-                count,
-            ))
+            self.primitive(cx, parameter, ty, mode)?
         } else if let Some(role) = parameter.role {
-            Err(self.mesh_parameter(cx, parameter, ty, role)?)
+            return self.mesh_parameter(cx, parameter, ty, role);
         } else {
-            return Ok(None);
-        }))
+            let input = (parameter.direction != Direction::Out).then(|| self.parameter_port(cx, parameter, ty, points.0, None));
+            if parameter.direction != Direction::In {
+                let point = points.1.ok_or_else(no_outputs)?;
+                output = Some(self.parameter_port(cx, parameter, ty, point, self.output_length(point))?);
+            }
+            input.transpose()?.map_or(Source::Nothing, Source::Port)
+        };
+        Ok(Argument::Passed { name: parameter.name, ty, is_place: ty != declared, source, output })
+    }
+
+    fn primitive(&mut self, cx: &Context, parameter: &Parameter, ty: Type, mode: ExecutionMode) -> Result<Source> {
+        let vertices = types::sequence(cx, ty).filter(|_| self.entry.stage == Stage::Geometry);
+        let (vertex, count) = vertices.ok_or_else(|| cx.expected("an array of vertices, in a geometry shader", ty))?;
+        self.modes.push((mode, vec![]));
+        let port = self.parameter_port(cx, parameter, vertex, Point::GeometryVertexIn, Some(count))?;
+        Ok(Source::Vertices(port, count))
     }
 
     fn ray_variable(
@@ -377,8 +354,7 @@ impl Planner<'_> {
         cx: &mut Context,
         parameter: &Parameter,
         ty: Type,
-        stream: ResourceType,
-    ) -> Result<()> {
+        stream: ResourceType) -> Result<Source> {
         let vertex = stream
             .element
             .filter(|_| self.entry.stage == Stage::Geometry);
@@ -393,10 +369,10 @@ impl Planner<'_> {
         self.streams.push((ty, port));
         self.modes
             .push((modes::output_primitive(stream.kind), vec![]));
-        Ok(())
-    }
+ Ok(Source::Nothing)
+ }
 
-    fn mesh_parameter(
+ fn mesh_parameter(
         &mut self,
         cx: &mut Context,
         parameter: &Parameter,
