@@ -178,7 +178,8 @@ pub fn call(cx: &mut Context, call: &Call) -> Result<Option<Value>> {
             arguments.push(cx.value(old));
             continue;
         };
-        if let Kind::Memory(memory @ Memory { layout: None, .. }) = &place.kind {
+        let is_write_only = places::is_write_only(cx, &place);
+ if let Kind::Memory(memory @ Memory { layout: None, .. }) = &place.kind && !is_write_only {
             let (pointer, wanted) = (memory.pointer(cx), cx.ty(place.ty)?);
             if spirv::pointee(cx, cx.type_of(pointer)) == Some(wanted) {
                 arguments.push(pointer);
@@ -186,9 +187,7 @@ pub fn call(cx: &mut Context, call: &Call) -> Result<Option<Value>> {
             }
         }
         // A mesh shader must not read its outputs, which only an `out` parameter can take.
-        let copy = match place.kind {
-            Kind::MeshOutput { .. } => local(cx, place.ty, None)?.1,
-            _ => places::load(cx, &place).map(|value| cx.spill(value))?,
+        let copy = match is_write_only { true => local(cx, place.ty, None)?.1, false => places::load(cx, &place).map(|value| cx.spill(value))?,
         };
         arguments.push(copy);
         if place.is_writable(cx) && may_write(cx, call.callee.0, position) {

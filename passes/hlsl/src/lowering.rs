@@ -152,6 +152,8 @@ fn compute(cx: &mut Context, op: Op) -> Result<Option<Value>> {
         cx.constant(constant)
     } else if let Some(binary) = cx.get::<hlsl::Binary>(op) {
         expressions::binary(cx, &binary)?
+    } else if let Some(cast) = cx.get::<hlsl::Cast>(op).filter(|cast| descriptors::is_unsized(cx, cx.hlsl_type(cast.result))) {
+        descriptors::address_of_array(cx, cast.value)?
     } else if let Some(cast) = cx.get::<hlsl::Cast>(op) {
         expressions::cast(
             cx,
@@ -197,7 +199,8 @@ fn perform(cx: &mut Context, op: Op) -> Result<()> {
     } else if let Some(function) = cx.get::<flow::Func>(op) {
         functions::define(cx, function)
     } else if cx.is::<hlsl::Discard>(op) {
-        expressions::discard(cx).map(drop)
+        expressions::discard(cx);
+ Ok(())
     } else if cx.is::<hlsl::SpirvInstruction>(op) {
         intrinsics::inline_instruction(cx, op)
     } else if cx.is::<hlsl::Module>(op) {

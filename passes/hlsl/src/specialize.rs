@@ -103,6 +103,7 @@ fn copy_for(
         .body(copy)
         .map_or(Vec::new(), |body| ir.arguments(body).to_vec());
     for (parameter, &ty) in parameters.into_iter().zip(arguments) {
+ ir.set_type(parameter, ty);
         move_pointer(ir, parameter, ty);
     }
     (copy, symbol)

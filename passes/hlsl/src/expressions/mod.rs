@@ -4,7 +4,7 @@ mod casts;
 mod constants;
 mod operators;
 
-use shale_hlsl::Stage;
+
 use shale_ir::{Diagnostic, Result};
 use shale_spirv::{Opcode, build};
 
@@ -32,10 +32,8 @@ pub fn part_count(length: u32) -> Result<usize> {
 }
 
 /// Discards the pixel, and says whether that has ended the block.
-pub fn discard(cx: &mut Context) -> Result<bool> {
-    if !cx.target.stages.is_empty() && !cx.target.stages.contains(&Stage::Pixel) {
-        return Err(Diagnostic::error("only a pixel shader can discard"));
-    }
+pub fn discard(cx: &mut Context) -> bool {
+    
     let demotes = cx.target.has_spirv(6) || cx.target.allows("SPV_EXT_demote_to_helper_invocation");
     build::effect(
         cx,
@@ -47,5 +45,5 @@ pub fn discard(cx: &mut Context) -> Result<bool> {
         &[],
         &[],
     );
-    Ok(!demotes)
+    !demotes
 }

@@ -16,7 +16,7 @@ use super::bindings::{self, Claimant, Request};
 use crate::context::Context;
 use crate::emitter::GlobalVariable;
 use crate::expressions::part_count;
-use crate::places::{Index, Indices, Kind, Place};
+use crate::places::{self, Index, Indices, Kind, Place};
 use crate::target::uses_counter;
 use crate::types::{self, resources};
 
@@ -515,6 +515,23 @@ fn handle_at(cx: &mut Context, pointer: Value, resource: ResourceType) -> Value 
         }
         _ => handle,
     }
+}
+
+/// Whether `ty` is an array without a length, whose value is its address.
+pub fn is_unsized(cx: &Context, ty: Type) -> bool {
+    ty.get::<ArrayType>(cx).is_some_and(|array| array.length.is_none())
+}
+
+/// The address of the global array that the old value `array` was read from, to pass it as an array
+/// without a length.
+pub fn address_of_array(cx: &mut Context, array: Value) -> Result<Value> {
+    let place = cx.defining_op::<shale_hlsl::Load>(array).map(|load| places::of(cx, load.place));
+    let variable = match place.map(|place| place.kind) {
+        Some(Kind::Descriptor { resource, indices }) if indices.is_empty() => cx.globals.descriptors.resources[resource.0].variable,
+        _ => None,
+    };
+    let variable = variable.ok_or_else(|| Diagnostic::error("only a global array of resources can be passed as an array without a length"))?;
+    Ok(cx.address(variable))
 }
 
 /// The handle, of the HLSL type `ty`, of an element of the array without a length at `array`.

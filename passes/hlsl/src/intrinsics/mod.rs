@@ -201,5 +201,9 @@ fn follow(cx: &mut Context, call: &Call, rule: Rule) -> Result<Values> {
 pub fn origin(emitter: &mut Emitter, value: Value, storage: StorageClass) -> Value {
     let pointee = emitter.type_of(value);
     let pointer = types::pointer(emitter, pointee, storage);
+    let load = emitter.defining_op::<shale_spirv::ops::Load>(value);
+    if let Some(load) = load.filter(|load| emitter.type_of(load.pointer) == pointer) {
+        return load.pointer;
+    }
     UnrealizedConversionCast::build(emitter, &[value], &[pointer]).outputs[0]
 }

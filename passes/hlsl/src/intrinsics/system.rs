@@ -49,7 +49,7 @@ pub fn clip(cx: &mut Context, call: &Call) -> Result<Values> {
     let any = math::summarize(cx, negative, given.shape, Opcode::LogicalOr, Opcode::Any);
     let branch = cx.branch(any, None);
     cx.go_to_end(branch.then);
-    if !expressions::discard(cx)? {
+    if !expressions::discard(cx) {
         cx.leave(None, branch.after);
     }
     cx.point = branch.after;

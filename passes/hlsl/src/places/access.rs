@@ -1,6 +1,6 @@
 //! Loading from a place and storing to it.
 
-use shale_hlsl::{ArrayType, Numeric, ResourceKind, ResourceType};
+use shale_hlsl::{Stage, ArrayType, Numeric, ResourceKind, ResourceType};
 use shale_ir::{Diagnostic, Result, Type, Value, Values};
 use shale_spirv::grammar::{MemoryAccess, StorageClass};
 use shale_spirv::{Opcode, build, ops, types as spirv};
@@ -21,6 +21,7 @@ fn numeric_of(cx: &Context, place: &Place) -> Result<Numeric> {
 pub fn load(cx: &mut Context, place: &Place) -> Result<Value> {
     Ok(match &place.kind {
         Kind::Value(value) => *value,
+ Kind::Memory(_) if is_write_only(cx, place) => return Err(stage::reading_mesh_output()),
         Kind::Memory(memory) => load_memory(cx, memory, place.ty)?,
         Kind::TransposedRow { .. } => {
             let numeric = numeric_of(cx, place)?;
@@ -77,7 +78,7 @@ pub fn load(cx: &mut Context, place: &Place) -> Result<Value> {
             );
             cx.construct(ty, &parts)
         }
-        Kind::MeshOutput { node, vertex } => stage::read_mesh_output(cx, node, *vertex, place.ty)?,
+        Kind::MeshOutput { .. } => return Err(stage::reading_mesh_output()),
         Kind::Specialized(symbol) => {
             let ty = cx.ty(place.ty)?;
             ops::ReferenceOf::build(cx, shale_ir::builtin::SymbolRef(*symbol), ty).result
@@ -146,6 +147,9 @@ pub fn store(cx: &mut Context, place: &Place, value: Value) -> Result<()> {
             store(cx, word, new)
         }
         Kind::Part { whole, index } => {
+            if let Kind::MeshOutput { node, vertex: Some(vertex) } = &whole.kind && let Some(component) = Numeric::of(cx, place.ty) {
+                return stage::write_mesh_component(cx, node, *vertex, *index, value, component);
+            }
             let old = load(cx, whole)?;
             let new = parts::write(cx, old, *index, value);
             store(cx, whole, new)
@@ -214,6 +218,17 @@ fn store_memory(cx: &mut Context, memory: &Memory, ty: Type, value: Value) -> Re
     Ok(())
 }
 
+/// Whether `place` is an output of a mesh shader that must not be read.
+pub fn is_write_only(cx: &Context, place: &Place) -> bool {
+    match &place.kind {
+        Kind::Memory(memory) => {
+            cx.target.stages.contains(&Stage::Mesh) && storage_of(cx, memory) == Some(StorageClass::Output) && !cx.target.has_nv_mesh_shading()
+        }
+        Kind::Swizzle { base: whole, .. } | Kind::Part { whole, .. } => is_write_only(cx, whole),
+        kind => matches!(kind, Kind::MeshOutput { .. }),
+    }
+}
+
 /// Whether the shader may write to `memory`.
 pub fn is_writable(cx: &Context, memory: &Memory) -> bool {
     use shale_spirv::grammar::Decoration::{BufferBlock, NonWritable};
@@ -272,7 +287,7 @@ fn store_swizzle(cx: &mut Context, base: &Place, components: &[u32], value: Valu
             storage_of(cx, memory),
             Some(StorageClass::Function | StorageClass::Private)
         ),
-        kind => matches!(kind, Kind::TransposedRow { .. }),
+        kind => matches!(kind, Kind::TransposedRow { .. } | Kind::MeshOutput { .. }),
     };
     if is_shared || rows.is_some() {
         return store_components(cx, base, components, value);

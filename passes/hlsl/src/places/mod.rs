@@ -14,7 +14,7 @@ use shale_hlsl::ResourceType;
 use shale_ir::{Name, SmallVec, Type, Value, Values};
 use shale_spirv::{build, constants};
 
-pub use self::access::{load, store};
+pub use self::access::{is_write_only, load, store};
 pub use self::narrow::{element, index, member, swizzle};
 use crate::context::Context;
 use crate::emitter::GlobalVariable;

@@ -32,18 +32,17 @@ pub fn mesh_output(cx: &Context, node: &Rc<Node>, vertex: Value) -> Place {
     }
 }
 
-/// Reads the output of one `vertex`, or else all of them as the array `ty`.
-pub fn read_mesh_output(
-    cx: &mut Context,
-    node: &Node,
-    vertex: Option<Value>,
-    ty: Type,
-) -> Result<Value> {
-    let (None, Some((_, length))) = (vertex, types::sequence(cx, ty)) else {
-        return node.read(cx, vertex.map(Index::Dynamic));
-    };
-    let (vertices, ty) = (node.read_all(cx, length)?, cx.ty(ty)?);
-    Ok(cx.construct(ty, &vertices))
+/// The error for a load from an output (Vulkan, VUID-StandaloneSpirv-MeshEXT-07107).
+pub fn reading_mesh_output() -> Diagnostic {
+    Diagnostic::error("a mesh shader cannot read its outputs; keep the value in a local variable")
+}
+
+/// Writes one component of a built-in output, without reading the others.
+pub fn write_mesh_component(cx: &mut Context, node: &Node, vertex: Value, index: Index, value: Value, ty: Numeric) -> Result<()> {
+    match node {
+        Node::Leaf(leaf) if ty.shape.count() == 1 => leaf.write_component(cx, Index::Dynamic(vertex), index, value, ty),
+        _ => Err(reading_mesh_output()),
+    }
 }
 
 /// Writes the output of one `vertex`, or else all of them from an array `ty`.

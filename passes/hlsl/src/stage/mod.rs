@@ -26,7 +26,7 @@ use shale_spirv::decorations::{self, Decorated};
 use shale_spirv::grammar::{Capability, Decoration, Enumeration, LinkageType, StorageClass};
 use shale_spirv::{Argument, Opcode, build, ops, types};
 
-pub use self::mesh::{mesh_output, read_mesh_output, write_mesh_output};
+pub use self::mesh::{mesh_output, reading_mesh_output, write_mesh_component, write_mesh_output};
 pub use self::node::Node;
 pub use self::semantics::built_in_name;
 pub use self::wrapper::wrap;
@@ -155,7 +155,12 @@ pub fn finish(cx: &mut Context) -> Result<()> {
         .copied()
         .filter(is_shared)
         .collect();
+    let mut names = FxHashSet::default();
     for entry in entries {
+        if !names.insert((entry.name, entry.stage)) {
+            let message = format!("this stage has another entry point called '{}'", cx.text(entry.name));
+            return Err(Diagnostic::error(message).at(entry.location.place(cx)));
+        }
         let mut listed = FxHashSet::default();
         let variables = entry
             .variables

@@ -57,6 +57,14 @@ const MESH_TOPOLOGIES: &Choices = &[
     ("triangle", Some(OutputTrianglesEXT)),
 ];
 
+/// An entry point may have at most one mode of each of these.
+const EXCLUSIVE: &[&[ExecutionMode]] = &[
+    &[InputPoints, InputLines, InputLinesAdjacency, Triangles, InputTrianglesAdjacency, Quads, Isolines],
+    &[DepthGreater, DepthLess, DepthUnchanged],
+    &[StencilRefUnchangedFrontAMD, StencilRefGreaterFrontAMD, StencilRefLessFrontAMD],
+    &[StencilRefUnchangedBackAMD, StencilRefGreaterBackAMD, StencilRefLessBackAMD],
+];
+
 /// The execution model of `stage`.
 pub fn execution_model(cx: &Context, stage: Stage) -> ExecutionModel {
     let is_nv = cx.target.has_nv_mesh_shading();
@@ -296,6 +304,10 @@ pub(super) fn declare(cx: &mut Context, entry: &Entry) -> Result<()> {
         }
     }
     for (position, mode) in modes.iter().enumerate() {
+        let excludes = |other: ExecutionMode| other != mode.0 && EXCLUSIVE.iter().any(|group| group.contains(&other) && group.contains(&mode.0));
+        if let Some((other, _)) = modes[..position].iter().find(|other| excludes(other.0)) {
+            return Err(Diagnostic::error(format!("the entry point asks for both {other} and {}, which exclude each other", mode.0)));
+        }
         if !modes[..position].contains(mode) {
             execution_mode(cx, entry.wrapper, mode.0, mode.1.clone())?;
         }

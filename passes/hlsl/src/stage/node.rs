@@ -187,14 +187,13 @@ impl Leaf {
     }
 
     /// A pointer to element `index` of a built-in that is an array.
-    fn element(&self, cx: &mut Context, vertex: Option<Index>, index: u32) -> Value {
+    fn element(&self, cx: &mut Context, vertex: Option<Index>, index: Index) -> Value {
         let (Adjustment::Flattened(stride), Some(primitive)) = (self.adjustment, vertex) else {
             return self
                 .memory(vertex)
-                .step([Index::Constant(index)])
-                .pointer(cx);
+                .step([index]).pointer(cx);
         };
-        let [primitive, stride, index] = [primitive.value(cx), cx.uint(stride), cx.uint(index)];
+        let [primitive, stride, index] = [primitive.value(cx), cx.uint(stride), index.value(cx)];
         let first = cx.emit(Opcode::IMul, Type::I32, &[primitive, stride]);
         let position = cx.emit(Opcode::IAdd, Type::I32, &[first, index]);
         self.memory(Some(Index::Dynamic(position))).pointer(cx)
@@ -204,8 +203,8 @@ impl Leaf {
         if let (Some(span), Some(natural)) = (self.span.clone(), self.natural) {
             let natural = cx.intern(natural);
             let element = |index| {
-                let pointer = self.element(cx, vertex, index);
-                (build::load(cx, pointer), natural)
+                let pointer = self.element(cx, vertex, Index::Constant(index));
+ (build::load(cx, pointer), natural)
             };
             let parts: Vec<_> = span.map(element).collect();
             return expressions::construct(cx, &parts, self.ty);
@@ -242,6 +241,28 @@ impl Leaf {
         expressions::construct(cx, &[(value, natural)], self.ty)
     }
 
+    /// Writes `value`, a scalar `ty`, as component `index` of the built-in of `vertex`.
+    pub fn write_component(&self, cx: &mut Context, vertex: Index, index: Index, value: Value, ty: Numeric) -> Result<()> {
+        let scalar = self.natural.map_or(ty.scalar, |natural| natural.scalar);
+        let mut value = cx.convert(value, ty, scalar);
+        let index = match (index, self.span.as_ref().map_or(0, |span| span.start)) {
+            (Index::Constant(index), start) => Index::Constant(start.saturating_add(index)),
+            (Index::Dynamic(_), 0) => index,
+            (Index::Dynamic(index), start) => {
+                let start = cx.uint(start);
+                Index::Dynamic(cx.emit(Opcode::IAdd, Type::I32, &[start, index]))
+            }
+        };
+        if self.adjustment == Adjustment::NegateY {
+            let operands = [index.value(cx), cx.uint(1)];
+            let (is_y, negated) = (cx.emit(Opcode::IEqual, Type::I1, &operands), cx.emit(Opcode::FNegate, Type::F32, &[value]));
+            value = cx.emit(Opcode::Select, Type::F32, &[is_y, negated, value]);
+        }
+        let pointer = self.element(cx, Some(vertex), index);
+        build::store(cx, pointer, value);
+        Ok(())
+    }
+
     fn write(&self, cx: &mut Context, vertex: Option<Index>, value: Value) -> Result<()> {
         let Some(natural) = self.natural else {
             return places::store(cx, &self.memory(vertex).holding(self.ty), value);
@@ -249,8 +270,8 @@ impl Leaf {
         if let Some(span) = self.span.clone() {
             let mut components = expressions::Components::new(value, self.ty);
             return span.into_iter().try_for_each(|index| {
-                let pointer = self.element(cx, vertex, index);
-                components
+                let pointer = self.element(cx, vertex, Index::Constant(index));
+ components
                     .next(cx, natural.scalar)
                     .map(|component| _ = build::store(cx, pointer, component))
             });
