@@ -17,6 +17,9 @@ use crate::context::Context;
 use crate::places::{self, Base, Kind, Memory, Place};
 use crate::types;
 
+/// How many parameters a function may have (SPIR-V, "Universal Limits").
+const PARAMETER_LIMIT: usize = 255;
+
 /// The functions of the module, by their old symbols.
 #[derive(Default)]
 pub struct Functions {
@@ -88,6 +91,9 @@ pub fn declare(cx: &mut Context, function: View<Func>, is_entry: bool) -> Result
         .zip(body)
         .ok_or_else(|| cx.error(function.op, format!("the function '{name}' is not defined")))?;
     let (name, parameters) = (cx.name(&name), Values::from_slice(cx.arguments(body)));
+    if parameters.len() > PARAMETER_LIMIT {
+        return Err(cx.error(function.op, format!("the function has more parameters than the limit of {PARAMETER_LIMIT}")));
+    }
     let writes = SmallVec::from_elem(None, parameters.len());
     cx.functions.by_symbol.insert(
         function.sym_name,
@@ -300,7 +306,8 @@ pub fn create_ray_queries(cx: &mut Context, place: Place) -> Result<()> {
     if !types::contains(cx, place.ty, &is_query) {
         return Ok(());
     }
-    if let Some(record) = types::record(cx, place.ty) {
+    types::check_weight(cx, place.ty)?;
+ if let Some(record) = types::record(cx, place.ty) {
         (0..record.fields.len() as u32).try_for_each(|field| {
             places::member(cx, place.clone(), field)
                 .and_then(|member| create_ray_queries(cx, member))

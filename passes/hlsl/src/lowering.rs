@@ -12,7 +12,8 @@ use shale_ir::{Diagnostic, Ir, Op, Result, Type, Value, View};
 
 use crate::context::Context;
 use crate::emitter::Emitter;
-use crate::globals::descriptors::{self, Use};
+use crate::globals::descriptors;
+use crate::globals::handles::{self, Use};
 use crate::module::SpirvModule;
 use crate::places::{self, Index, Kind, Place};
 use crate::precision::Precision;
@@ -138,7 +139,7 @@ fn narrow(cx: &mut Context, op: Op) -> Result<Option<Place>> {
 fn read(cx: &mut Context, place: &Place, old: Value) -> Result<Value> {
     match &place.kind {
         Kind::Descriptor { resource, indices } => {
-            descriptors::load(cx, *resource, indices, place.ty, Use::of(cx, old))
+            handles::load(cx, *resource, indices, place.ty, Use::of(cx, old))
         }
         _ => places::load(cx, place),
     }
@@ -152,8 +153,8 @@ fn compute(cx: &mut Context, op: Op) -> Result<Option<Value>> {
         cx.constant(constant)
     } else if let Some(binary) = cx.get::<hlsl::Binary>(op) {
         expressions::binary(cx, &binary)?
-    } else if let Some(cast) = cx.get::<hlsl::Cast>(op).filter(|cast| descriptors::is_unsized(cx, cx.hlsl_type(cast.result))) {
-        descriptors::address_of_array(cx, cast.value)?
+    } else if let Some(cast) = cx.get::<hlsl::Cast>(op).filter(|cast| handles::is_unsized(cx, cx.hlsl_type(cast.result))) {
+        handles::address_of_array(cx, cast.value)?
     } else if let Some(cast) = cx.get::<hlsl::Cast>(op) {
         expressions::cast(
             cx,

@@ -47,7 +47,7 @@ pub fn emit(ir: &mut Ir, module: View<Module>) {
         symbols: SymbolTable::new(ir, module.op),
         builder: Builder::before(ir, first.op),
         sources: FxHashMap::default(),
-        types: FxHashMap::default(),
+        types: FxHashMap::default(), struct_sizes: FxHashMap::default(),
         unit: Attribute::UNIT,
     };
     let main = writer
@@ -91,6 +91,8 @@ struct Writer<'ir> {
     symbols: SymbolTable,
     sources: FxHashMap<Option<Name>, Attribute>,
     types: FxHashMap<Type, Attribute>,
+    /// The size in bits of each struct that has been described.
+    struct_sizes: FxHashMap<Type, u32>,
     /// The compilation unit.
     unit: Attribute,
 }
@@ -182,10 +184,23 @@ impl Writer<'_> {
         *self.types.entry(ty).or_insert(described)
     }
 
+    /// The size of `ty`: by its strides and offsets if it has them, and else packed.
+    fn size_in_bits(&mut self, ty: Type) -> u32 {
+        let ir = &*self.builder;
+        if ty.is::<types::StructType>(ir) {
+            self.ty(ty);
+            return self.struct_sizes[&ty];
+        }
+        let Some(element) = types::element(ir, ty) else { return if ty == Type::I1 { 32 } else { ty.bit_width(ir).unwrap_or(0) } };
+        let count = types::part_count(ir, ty).unwrap_or(0);
+        let stride = types::stride(ir, ty).map(|bytes| bytes.saturating_mul(8));
+        stride.unwrap_or_else(|| self.size_in_bits(element)).saturating_mul(count)
+    }
+
     fn describe_type(&mut self, ty: Type) -> Attribute {
         let ir = &*self.builder;
         if let Some((name, encoding)) = basic_type(ir, ty) {
-            let bits = Number(size_in_bits(ir, ty));
+            let bits = Number(self.size_in_bits(ty));
             return self.declare(
                 Opcode::DebugTypeBasic,
                 &[Text(&name), bits, Number(encoding), Number(0)],
@@ -224,7 +239,7 @@ impl Writer<'_> {
         let (mut members, mut end) = (Vec::new(), 0_u32);
         for member in &structure.members {
             let (size, offset) = (
-                size_in_bits(&self.builder, member.ty),
+                self.size_in_bits(member.ty),
                 member.offset.map_or(end, |bytes| bytes.saturating_mul(8)),
             );
             let ty = self.ty(member.ty);
@@ -243,8 +258,8 @@ impl Writer<'_> {
             )));
             end = end.max(offset.saturating_add(size));
         }
-        self.composite(
-            structure.name.map_or(Text(""), Operand::Name),
+        self.struct_sizes.insert(ty, end);
+ self.composite(structure.name.map_or(Text(""), Operand::Name),
             end,
             &members,
         )
@@ -435,27 +450,3 @@ fn basic_type(ir: &Ir, ty: Type) -> Option<(String, u32)> {
     }
 }
 
-/// The size of `ty`: by its strides and offsets if it has them, and else packed.
-fn size_in_bits(ir: &Ir, ty: Type) -> u32 {
-    if let Some(structure) = ty.get::<types::StructType>(ir) {
-        let end = |end: u32, member: &types::Member| {
-            member
-                .offset
-                .map_or(end, |bytes| bytes.saturating_mul(8))
-                .saturating_add(size_in_bits(ir, member.ty))
-        };
-        return structure.members.iter().fold(0, end);
-    }
-    let Some(element) = types::element(ir, ty) else {
-        return if ty == Type::I1 {
-            32
-        } else {
-            ty.bit_width(ir).unwrap_or(0)
-        };
-    };
-    let step = types::stride(ir, ty).map_or_else(
-        || size_in_bits(ir, element),
-        |bytes| bytes.saturating_mul(8),
-    );
-    step.saturating_mul(types::part_count(ir, ty).unwrap_or(0))
-}

@@ -44,7 +44,8 @@ impl Source<'_> {
         if self.repeats && self.numbers[0].to_f64().to_bits() == 0 && types::is_plain_data(cx, ty) {
             return Ok(constants::zero(cx, lowered));
         }
-        let parts = if let Some(record) = types::record(cx, ty) {
+        types::check_weight(cx, ty)?;
+ let parts = if let Some(record) = types::record(cx, ty) {
             self.take_members(cx, &record)?
         } else if let Some((element, length)) = types::sequence(cx, ty) {
             match (part_count(length)?, self.repeats) {

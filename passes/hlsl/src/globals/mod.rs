@@ -2,6 +2,7 @@
 
 mod bindings;
 pub mod descriptors;
+pub mod handles;
 
 use rustc_hash::FxHashMap;
 use shale_hlsl::{
@@ -31,6 +32,7 @@ pub struct Globals {
     places: FxHashMap<Name, Place>,
     /// The statics that an entry point must set up, each with the function that gives its value.
     startup: Vec<(Place, Option<Name>)>,
+    has_push_constants: bool,
     pub descriptors: Descriptors,
 }
 
@@ -298,6 +300,9 @@ fn declare_record(cx: &mut Context, global: &Global) -> Result<Place> {
     let record = buffer
         .and_then(|buffer| buffer.element)
         .unwrap_or(global.ty);
+    if global.storage == Storage::PushConstant && std::mem::replace(&mut cx.globals.has_push_constants, true) {
+        return Err(Diagnostic::error("a shader can have only one block of push constants"));
+    }
     let prefix = if global.storage == Storage::PushConstant {
         "PushConstant"
     } else {

@@ -6,7 +6,7 @@ use shale_spirv::{Opcode, build, types};
 
 use super::textures::image_of;
 use crate::context::Context;
-use crate::globals::descriptors;
+use crate::globals::handles;
 use crate::intrinsics::Call;
 use crate::places::{Index, parts};
 
@@ -32,7 +32,7 @@ pub fn of_texture(cx: &mut Context, call: &Call) -> Result<Values> {
 
 /// `GetDimensions` of a structured buffer, its length and its stride, or of a byte-address buffer.
 pub fn of_buffer(cx: &mut Context, call: &Call) -> Result<Values> {
-    let block = descriptors::buffer_pointer(cx, call.values[0]);
+    let block = handles::buffer_pointer(cx, call.values[0]);
     let array = types::pointee(cx, cx.type_of(block)).and_then(|block| types::part(cx, block, 0));
     let stride = array
         .and_then(|array| types::stride(cx, array))

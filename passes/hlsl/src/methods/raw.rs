@@ -14,7 +14,7 @@ use super::structured::refuse_status;
 use crate::context::Context;
 use crate::emitter::rows_of;
 use crate::expressions;
-use crate::globals::descriptors;
+use crate::globals::handles;
 use crate::intrinsics::{ByClass, Call, atomics};
 use crate::types::layout::{Layout, Rule};
 use crate::types::resources::{self, Writable};
@@ -37,7 +37,7 @@ impl Words {
             Some(address) => cx.uint(address as u32 / 4),
             None => cx.apply_with(Opcode::ShiftRightLogical, call.values[1], 2),
         };
-        let block = descriptors::buffer_pointer(cx, call.values[0]);
+        let block = handles::buffer_pointer(cx, call.values[0]);
         Self {
             block,
             first,
@@ -330,7 +330,7 @@ fn long_at(cx: &mut Context, call: &Call) -> Value {
     let storage = cx.target.storage_buffers();
     let (ty, words) = (
         spirv::pointer(cx, block, storage),
-        descriptors::buffer_pointer(cx, call.values[0]),
+        handles::buffer_pointer(cx, call.values[0]),
     );
     let view = UnrealizedConversionCast::build(cx, &[words], &[ty]).outputs[0];
     let indices = [

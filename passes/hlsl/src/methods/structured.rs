@@ -4,7 +4,7 @@ use shale_ir::{Result, Type, Value, Values};
 use shale_spirv::{Opcode, build};
 
 use crate::context::Context;
-use crate::globals::descriptors;
+use crate::globals::handles;
 use crate::intrinsics::{Call, atomics};
 use crate::places::{self, Place};
 
@@ -57,7 +57,7 @@ fn element(cx: &mut Context, call: &Call, index: Value, like: Value) -> Result<P
 
 /// Changes the counter by one, and gives what it was.
 fn step_counter(cx: &mut Context, call: &Call, opcode: Opcode) -> Value {
-    let block = descriptors::counter_pointer(cx, call.values[0]);
+    let block = handles::counter_pointer(cx, call.values[0]);
     let (zero, one) = (
         cx.uint(0),
         cx.number(

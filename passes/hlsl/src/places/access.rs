@@ -9,7 +9,7 @@ use super::narrow::component;
 use super::{Base, Index, Kind, Memory, Place, parts};
 use crate::context::Context;
 use crate::emitter::rows_of;
-use crate::globals::descriptors;
+use crate::globals::handles;
 use crate::types::stored::{self, Way};
 use crate::{methods, stage, types};
 
@@ -66,7 +66,7 @@ pub fn load(cx: &mut Context, place: &Place) -> Result<Value> {
         }
         Kind::Texel(texel) => methods::load_texel(cx, texel, place.ty)?,
         Kind::Descriptor { resource, indices } => {
-            descriptors::load(cx, *resource, indices, place.ty, descriptors::Use::Any)?
+            handles::load(cx, *resource, indices, place.ty, handles::Use::Any)?
         }
         Kind::Group(parts) => {
             let (parts, ty) = (

@@ -10,7 +10,7 @@ use shale_spirv::types::storage_class;
 use super::{Base, Index, Kind, Memory, Place, Texel};
 use crate::context::Context;
 use crate::emitter::rows_of;
-use crate::globals::descriptors;
+use crate::globals::handles;
 use crate::stage;
 use crate::types::layout::Layout;
 use crate::types::{self, resources, stored};
@@ -86,13 +86,13 @@ pub fn index(cx: &mut Context, base: Place, index: Index, ty: Type) -> Result<Pl
         let vertex = index.value(cx);
         return Ok(stage::mesh_output(cx, node, vertex));
     }
-    if descriptors::is_unsized(cx, base.ty)
+    if handles::is_unsized(cx, base.ty)
         && !matches!(base.kind, Kind::Descriptor { .. })
     {
         let array = super::load(cx, &base)?;
         return Ok(Place {
             ty,
-            kind: Kind::Value(descriptors::element_of_unsized(cx, array, index, ty)?),
+            kind: Kind::Value(handles::element_of_unsized(cx, array, index, ty)?),
         });
     }
     if matches!((&base.kind, index), (Kind::Memory(_), Index::Dynamic(_)))
@@ -248,7 +248,7 @@ pub fn element(
 
 /// The block of the buffer that `handle` stands for.
 fn contents(cx: &mut Context, handle: Value, resource: ResourceType) -> Memory {
-    let pointer = descriptors::buffer_pointer(cx, handle);
+    let pointer = handles::buffer_pointer(cx, handle);
     let layout: Layout = match storage_class(cx, cx.type_of(pointer)) {
         Some(StorageClass::PushConstant | StorageClass::ShaderRecordBufferKHR) => {
             types::device_layout(cx)

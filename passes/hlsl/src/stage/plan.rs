@@ -140,15 +140,16 @@ impl Plan {
 }
 
 impl Planner<'_> {
-    fn port(&mut self, cx: &Context, port: Port) -> Result<PortId> {
-        self.ports.push((port.ty, self.varyings.len()));
+    fn port(&mut self, cx: &mut Context, port: Port) -> Result<PortId> {
+        types::check_weight(cx, port.ty)?;
+ self.ports.push((port.ty, self.varyings.len()));
         signature::flatten(cx, &port, &mut self.varyings)?;
         Ok(PortId(self.ports.len() - 1))
     }
 
     fn parameter_port(
         &mut self,
-        cx: &Context,
+        cx: &mut Context,
         parameter: &Parameter,
         ty: Type,
         point: Point,
@@ -273,7 +274,7 @@ impl Planner<'_> {
         Ok(Argument::Passed { name: parameter.name, ty, is_place: ty != declared, source, output })
     }
 
-    fn primitive(&mut self, cx: &Context, parameter: &Parameter, ty: Type, mode: ExecutionMode) -> Result<Source> {
+    fn primitive(&mut self, cx: &mut Context, parameter: &Parameter, ty: Type, mode: ExecutionMode) -> Result<Source> {
         let vertices = types::sequence(cx, ty).filter(|_| self.entry.stage == Stage::Geometry);
         let (vertex, count) = vertices.ok_or_else(|| cx.expected("an array of vertices, in a geometry shader", ty))?;
         self.modes.push((mode, vec![]));

@@ -14,6 +14,9 @@ use crate::context::Context;
 use crate::emitter::GlobalVariable;
 use crate::types::{self, stored};
 
+/// How many clip or cull distances a vertex may have. Devices have 8.
+const DISTANCE_LIMIT: u32 = 256;
+
 const DISTANCES: [BuiltIn; 2] = [BuiltIn::ClipDistance, BuiltIn::CullDistance];
 
 /// The leaf of each of `varyings`, and their variables, the inputs first.
@@ -190,7 +193,9 @@ fn distances(
             return Err(wrong_type(cx, other));
         }
     }
-    crate::expressions::part_count(length)?;
+    if length > DISTANCE_LIMIT {
+        return Err(Diagnostic::error(format!("there are more of these distances than the limit of {DISTANCE_LIMIT}")));
+    }
     Ok((length, offset))
 }
 
@@ -351,7 +356,7 @@ fn qualify(
         point,
         Point::PixelIn | Point::VertexOut | Point::MeshVertexOut | Point::MeshPrimitiveOut
     );
-    let is_smooth = interpolates && (!is_built_in || varying.is(BuiltIn::BaryCoordKHR));
+    let is_smooth = interpolates && *point != Point::MeshPrimitiveOut && (!is_built_in || varying.is(BuiltIn::BaryCoordKHR));
     let has_mode = annotations.noperspective || annotations.centroid || annotations.sample;
     if *point == Point::PixelIn && is_discrete && !is_built_in && has_mode {
         return Err(varying.error(

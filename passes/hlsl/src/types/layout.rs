@@ -160,6 +160,13 @@ impl Layouts {
         Ok(sequence_extent(self.extent(ir, ty, layout)?, 0, layout.rule)?.stride)
     }
 
+    /// Refuses an `offset` of `field` that no feature of Vulkan allows: one that splits a scalar.
+    fn check_offset(&mut self, ir: &Ir, field: &Field, layout: Layout, offset: u32) -> Result<u32> {
+        let alignment = self.extent(ir, field.ty, Layout { rule: Rule::Scalar, ..layout })?.alignment;
+        let message = || format!("'{}' cannot lie at byte {offset}, which is no multiple of {alignment}", ir.text(field.name));
+        if offset.is_multiple_of(alignment) { Ok(offset) } else { Err(Diagnostic::error(message())) }
+    }
+
     /// Places the members of the struct `ty`.
     pub fn of_struct(&mut self, ir: &Ir, ty: Type, rule: Rule) -> Result<Rc<StructLayout>> {
         if let Some(known) = self.structs.get(&(ty, rule)) {
@@ -177,12 +184,11 @@ impl Layouts {
             };
             let at_field = |error: Diagnostic| super::or_at(error, field.location, ir);
             let extent = self.extent(ir, field.ty, layout).map_err(at_field)?;
-            let natural = || align_member(ir, field.ty, layout, extent, next);
-            let offset = field
-                .annotations
-                .offset
-                .map_or_else(natural, Ok)
-                .map_err(at_field)?;
+            let offset = match field.annotations.offset {
+                Some(stated) => self.check_offset(ir, field, layout, stated),
+                None => align_member(ir, field.ty, layout, extent, next),
+            };
+            let offset = offset.map_err(at_field)?;
             next = checked(u64::from(offset) + u64::from(extent.size)).map_err(at_field)?;
             (end, alignment) = (end.max(next), alignment.max(extent.alignment));
             spans.push((offset, next, field));

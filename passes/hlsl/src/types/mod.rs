@@ -32,6 +32,7 @@ pub struct Types {
     values: FxHashMap<Type, Type>,
     stored: FxHashMap<(Type, Layout, bool), Type>,
     records: FxHashMap<Type, Rc<Record>>,
+    weights: FxHashMap<Type, u32>,
 }
 
 /// The fields of a struct and their slots, which can be held while the IR changes.
@@ -41,6 +42,12 @@ pub struct Record {
 }
 
 impl Record {
+    /// Refuses a struct that has more members than SPIR-V allows.
+    fn check_size(&self) -> Result<()> {
+        let message = || format!("a struct or a buffer has more members than the limit of {MEMBER_LIMIT}");
+        if self.leaders().len() <= MEMBER_LIMIT { Ok(()) } else { Err(Diagnostic::error(message())) }
+    }
+
     /// The first field of each member of the SPIR-V struct.
     pub fn leaders(&self) -> Vec<&Field> {
         self.slots.leaders(&self.fields)
@@ -80,6 +87,33 @@ pub fn dimensions(ir: &Ir, ty: Type) -> impl Iterator<Item = Option<u32>> {
 /// How many elements `ty` has in all its dimensions together, unless one has no length.
 pub fn element_count(ir: &Ir, ty: Type) -> Option<u32> {
     dimensions(ir, ty).try_fold(1, |count: u32, length| Some(count.saturating_mul(length?)))
+}
+
+/// How many parts a value may have, at all depths together, that is built or taken apart one by one.
+const WEIGHT_LIMIT: u32 = 1 << 18;
+
+/// How many members a struct may have (SPIR-V, "Universal Limits").
+const MEMBER_LIMIT: usize = 16_383;
+
+/// Refuses to go through each part of a `ty`, if it has too many.
+pub fn check_weight(cx: &mut Context, ty: Type) -> Result<()> {
+    if ty.is::<Numeric>(cx) || weight(&cx.emitter, &mut cx.types.weights, ty) <= WEIGHT_LIMIT {
+        return Ok(());
+    }
+    let name = shale_hlsl::spell(cx, ty);
+    Err(Diagnostic::error(format!("a '{name}' is handled part by part here, and has more parts than the limit of {WEIGHT_LIMIT}")))
+}
+
+fn weight(ir: &Ir, known: &mut FxHashMap<Type, u32>, ty: Type) -> u32 {
+    if let Some(&weight) = known.get(&ty) {
+        return weight;
+    }
+    let parts = match (sequence(ir, ty), ty.get::<StructType>(ir)) {
+        (Some((element, length)), _) => weight(ir, known, element).saturating_mul(length),
+        (_, Some(record)) => record.fields.iter().fold(0, |sum: u32, field| sum.saturating_add(weight(ir, known, field.ty))),
+        _ => 0,
+    };
+    *known.entry(ty).or_insert(parts.saturating_add(1))
 }
 
 /// Whether `ty` or any type that it is made of passes `test`.
@@ -147,7 +181,8 @@ fn lower(cx: &mut Context, ty: Type) -> Result<Type> {
         let (pointee, storage) = resources::descriptor(cx, ty, None)?;
         Ok(spirv::pointer(cx, pointee, storage))
     } else if let Some(record) = record(cx, ty) {
-        let leaders = record.leaders().into_iter();
+        record.check_size()?;
+ let leaders = record.leaders().into_iter();
         let members = leaders
             .map(|field| cx.ty(field.ty).and_then(|ty| member(cx, field, ty)))
             .collect::<Result<_>>()?;

@@ -84,7 +84,8 @@ pub fn members(
     shared_tail: bool,
 ) -> Result<Vec<spirv::Member>> {
     let record = record(cx, ty).ok_or_else(|| cx.expected("a struct", ty))?;
-    let placed = cx.types.layouts.of_struct(&cx.emitter, ty, rule)?;
+    record.check_size()?;
+ let placed = cx.types.layouts.of_struct(&cx.emitter, ty, rule)?;
     let mut ascending = placed.offsets.clone();
     ascending.sort_unstable();
     let place = |(field, &offset): (&Field, &u32)| {
@@ -177,7 +178,8 @@ pub fn convert(
     if ty.is::<shale_hlsl::BufferPointerType>(cx) {
         return Ok(cx.bitcast(value, wanted));
     }
-    let parts: Vec<(Type, Option<Layout>)> = match (record(cx, ty), sequence(cx, ty)) {
+    super::check_weight(cx, ty)?;
+ let parts: Vec<(Type, Option<Layout>)> = match (record(cx, ty), sequence(cx, ty)) {
         (Some(record), _) => record
             .leaders()
             .iter()

@@ -122,7 +122,8 @@ fn of_variable(
         StorageClass::HitAttributeKHR => {
             return Some(("passing the attributes of a hit", ON_OBJECT));
         }
-        StorageClass::Input => {}
+        StorageClass::ShaderRecordBufferKHR => return Some(("a shader record", TRACING | ON_OBJECT | CALLABLE)),
+ StorageClass::Input => {}
         _ => return None,
     }
     let variable = symbols.get(address.variable.0)?;
