@@ -62,7 +62,11 @@ impl Ir {
 
     /// For a verifier: an [error about `op`](Self::op_error) that states `rule`, unless it `holds`.
     pub fn require(&self, op: impl Into<Op>, holds: bool, rule: &str) -> crate::Result<()> {
-        if holds { Ok(()) } else { Err(self.op_error(op, rule)) }
+        if holds {
+            Ok(())
+        } else {
+            Err(self.op_error(op, rule))
+        }
     }
 
     /// An error about `op` itself, which reads `'dialect.name' op {message}`.

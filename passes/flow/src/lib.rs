@@ -84,7 +84,7 @@ impl<'ir> Conversion<'ir> for Lowering<'ir> {
             Ok(())
         } else if let Some(branch) = ir.get(op) {
             self.branch(branch, exits);
- Ok(())
+            Ok(())
         } else if let Some(repeat) = ir.get(op) {
             self.repeat(repeat, exits);
             Ok(())
@@ -182,7 +182,7 @@ impl Lowering<'_> {
         let [then, otherwise] = [branch.then, branch.otherwise]
             .map(|side| self.adopt(side, merge, exits).unwrap_or(merge));
         let ir = &mut self.converter;
-        
+
         let condition = ir.value(branch.condition);
         let header = &mut ir.at(InsertionPoint::End(header));
         ops::BranchConditional::build(header, condition, None, (then, &[]), (otherwise, &[]));

@@ -5,7 +5,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use shale_flow::{Call, Func};
 use shale_hlsl::{
-    Element, Index, Load, Member, RefType, ResourceKind, ResourceType, Swizzle, Variable,
+    Element, Index, Load, Member, RefType, ResourceKind, ResourceType, Store, Swizzle, Variable,
 };
 use shale_ir::builtin::{FunctionType, SymbolRef};
 use shale_ir::{Diagnostic, Ir, Name, Op, Result, SmallVec, Type, Value, Values, View};
@@ -14,6 +14,7 @@ use shale_spirv::grammar::Decoration;
 use shale_spirv::{Opcode, build, types as spirv};
 
 use crate::context::Context;
+use crate::globals::handles;
 use crate::places::{self, Base, Kind, Memory, Place};
 use crate::types;
 
@@ -92,7 +93,10 @@ pub fn declare(cx: &mut Context, function: View<Func>, is_entry: bool) -> Result
         .ok_or_else(|| cx.error(function.op, format!("the function '{name}' is not defined")))?;
     let (name, parameters) = (cx.name(&name), Values::from_slice(cx.arguments(body)));
     if parameters.len() > PARAMETER_LIMIT {
-        return Err(cx.error(function.op, format!("the function has more parameters than the limit of {PARAMETER_LIMIT}")));
+        return Err(cx.error(
+            function.op,
+            format!("the function has more parameters than the limit of {PARAMETER_LIMIT}"),
+        ));
     }
     let writes = SmallVec::from_elem(None, parameters.len());
     cx.functions.by_symbol.insert(
@@ -185,7 +189,9 @@ pub fn call(cx: &mut Context, call: &Call) -> Result<Option<Value>> {
             continue;
         };
         let is_write_only = places::is_write_only(cx, &place);
- if let Kind::Memory(memory @ Memory { layout: None, .. }) = &place.kind && !is_write_only {
+        if let Kind::Memory(memory @ Memory { layout: None, .. }) = &place.kind
+            && !is_write_only
+        {
             let (pointer, wanted) = (memory.pointer(cx), cx.ty(place.ty)?);
             if spirv::pointee(cx, cx.type_of(pointer)) == Some(wanted) {
                 arguments.push(pointer);
@@ -193,7 +199,9 @@ pub fn call(cx: &mut Context, call: &Call) -> Result<Option<Value>> {
             }
         }
         // A mesh shader must not read its outputs, which only an `out` parameter can take.
-        let copy = match is_write_only { true => local(cx, place.ty, None)?.1, false => places::load(cx, &place).map(|value| cx.spill(value))?,
+        let copy = match is_write_only {
+            true => local(cx, place.ty, None)?.1,
+            false => places::load(cx, &place).map(|value| cx.spill(value))?,
         };
         arguments.push(copy);
         if place.is_writable(cx) && may_write(cx, call.callee.0, position) {
@@ -267,6 +275,11 @@ pub fn variable(cx: &mut Context, variable: &Variable) -> Result<Value> {
         .get(cx)
         .copied()
         .ok_or_else(|| Diagnostic::error("a variable is a place"))?;
+    if handles::is_unsized(cx, pointee) {
+        return cx
+            .ty(cx.source_type(variable.place))
+            .map(|ty| cx.undefined(ty));
+    }
     let (op, pointer) = local(cx, pointee, variable.name)?;
     if types::is_relaxed(cx, pointee) {
         decorate(cx, op, Decoration::RelaxedPrecision, &[]);
@@ -276,6 +289,29 @@ pub fn variable(cx: &mut Context, variable: &Variable) -> Result<Value> {
         Memory::new(Base::Pointer(pointer), None).holding(pointee),
     )?;
     Ok(pointer)
+}
+
+/// A store. A variable that holds an array without a length is a parameter's copy, which is never
+/// assigned again, so it just stands for the value: each caller's array has a type of its own.
+pub fn store(cx: &mut Context, store: &Store) -> Result<()> {
+    let (place, value) = (places::of(cx, store.place), cx.value(store.value));
+    if !handles::is_unsized(cx, place.ty) {
+        return places::store(cx, &place, value);
+    }
+    let is_first = cx.defining_op::<Variable>(store.place).is_some()
+        && cx
+            .places
+            .insert(
+                store.place,
+                Place {
+                    kind: Kind::Value(value),
+                    ..place
+                },
+            )
+            .is_none();
+    is_first
+        .then_some(())
+        .ok_or_else(|| Diagnostic::error("an array without a length cannot be assigned"))
 }
 
 /// A variable that holds the HLSL type `ty`, and its address.
@@ -307,7 +343,7 @@ pub fn create_ray_queries(cx: &mut Context, place: Place) -> Result<()> {
         return Ok(());
     }
     types::check_weight(cx, place.ty)?;
- if let Some(record) = types::record(cx, place.ty) {
+    if let Some(record) = types::record(cx, place.ty) {
         (0..record.fields.len() as u32).try_for_each(|field| {
             places::member(cx, place.clone(), field)
                 .and_then(|member| create_ray_queries(cx, member))

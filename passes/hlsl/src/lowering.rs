@@ -153,7 +153,10 @@ fn compute(cx: &mut Context, op: Op) -> Result<Option<Value>> {
         cx.constant(constant)
     } else if let Some(binary) = cx.get::<hlsl::Binary>(op) {
         expressions::binary(cx, &binary)?
-    } else if let Some(cast) = cx.get::<hlsl::Cast>(op).filter(|cast| handles::is_unsized(cx, cx.hlsl_type(cast.result))) {
+    } else if let Some(cast) = cx
+        .get::<hlsl::Cast>(op)
+        .filter(|cast| handles::is_unsized(cx, cx.hlsl_type(cast.result)))
+    {
         handles::address_of_array(cx, cast.value)?
     } else if let Some(cast) = cx.get::<hlsl::Cast>(op) {
         expressions::cast(
@@ -186,7 +189,7 @@ fn compute(cx: &mut Context, op: Op) -> Result<Option<Value>> {
 /// Rewrites any other op.
 fn perform(cx: &mut Context, op: Op) -> Result<()> {
     if let Some(store) = cx.get::<hlsl::Store>(op) {
-        places::store(cx, &places::of(cx, store.place), cx.value(store.value))
+        functions::store(cx, &store)
     } else if let Some(intrinsic) = Intrinsic::of(cx, op) {
         stage::lower_intrinsic(cx, op, intrinsic)
             .unwrap_or_else(|| intrinsics::lower(cx, op, intrinsic))
@@ -201,7 +204,7 @@ fn perform(cx: &mut Context, op: Op) -> Result<()> {
         functions::define(cx, function)
     } else if cx.is::<hlsl::Discard>(op) {
         expressions::discard(cx);
- Ok(())
+        Ok(())
     } else if cx.is::<hlsl::SpirvInstruction>(op) {
         intrinsics::inline_instruction(cx, op)
     } else if cx.is::<hlsl::Module>(op) {

@@ -83,7 +83,7 @@ fn copy_for(
         .expect("only a function has a body here");
     let name = decorations::debug_name(ir, copy).unwrap_or(view.sym_name);
     let wanted = ir.text(view.sym_name).to_owned();
- let symbol = symbols.unused_name(ir, &wanted);
+    let symbol = symbols.unused_name(ir, &wanted);
     symbols.insert(symbol, copy);
     Func::set_sym_name(ir, copy, symbol);
     decorations::NAME.set(ir, copy, name);
@@ -103,7 +103,7 @@ fn copy_for(
         .body(copy)
         .map_or(Vec::new(), |body| ir.arguments(body).to_vec());
     for (parameter, &ty) in parameters.into_iter().zip(arguments) {
- ir.set_type(parameter, ty);
+        ir.set_type(parameter, ty);
         move_pointer(ir, parameter, ty);
     }
     (copy, symbol)

@@ -24,7 +24,7 @@ pub fn describe_source(cx: &mut Context) {
     let builder = &mut cx.emitter.at(cx.module.before_functions());
     let language = [
         Argument::Word(SourceLanguage::HLSL.word()),
-        Argument::Word(cx.target.model * 10),
+        Argument::Word(cx.target.model.saturating_mul(10)),
     ];
     if options.sources.is_empty() {
         build::directive(builder, Opcode::Source, &language);

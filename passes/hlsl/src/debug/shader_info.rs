@@ -47,7 +47,8 @@ pub fn emit(ir: &mut Ir, module: View<Module>) {
         symbols: SymbolTable::new(ir, module.op),
         builder: Builder::before(ir, first.op),
         sources: FxHashMap::default(),
-        types: FxHashMap::default(), struct_sizes: FxHashMap::default(),
+        types: FxHashMap::default(),
+        struct_sizes: FxHashMap::default(),
         unit: Attribute::UNIT,
     };
     let main = writer
@@ -191,10 +192,18 @@ impl Writer<'_> {
             self.ty(ty);
             return self.struct_sizes[&ty];
         }
-        let Some(element) = types::element(ir, ty) else { return if ty == Type::I1 { 32 } else { ty.bit_width(ir).unwrap_or(0) } };
+        let Some(element) = types::element(ir, ty) else {
+            return if ty == Type::I1 {
+                32
+            } else {
+                ty.bit_width(ir).unwrap_or(0)
+            };
+        };
         let count = types::part_count(ir, ty).unwrap_or(0);
         let stride = types::stride(ir, ty).map(|bytes| bytes.saturating_mul(8));
-        stride.unwrap_or_else(|| self.size_in_bits(element)).saturating_mul(count)
+        stride
+            .unwrap_or_else(|| self.size_in_bits(element))
+            .saturating_mul(count)
     }
 
     fn describe_type(&mut self, ty: Type) -> Attribute {
@@ -259,7 +268,8 @@ impl Writer<'_> {
             end = end.max(offset.saturating_add(size));
         }
         self.struct_sizes.insert(ty, end);
- self.composite(structure.name.map_or(Text(""), Operand::Name),
+        self.composite(
+            structure.name.map_or(Text(""), Operand::Name),
             end,
             &members,
         )
@@ -449,4 +459,3 @@ fn basic_type(ir: &Ir, ty: Type) -> Option<(String, u32)> {
         (_, integer) => integer.map(|integer| (sized("uint", integer.width), UNSIGNED)),
     }
 }
-

@@ -176,7 +176,8 @@ impl Pour {
             self.open(cx)?;
         }
         types::check_weight(cx, ty)?;
- let lowered = cx.ty(ty)?; let parts = if let Some(numeric) = Numeric::of(cx, ty) {
+        let lowered = cx.ty(ty)?;
+        let parts = if let Some(numeric) = Numeric::of(cx, ty) {
             let (rows, length) = rows_of(numeric.shape);
             (0..rows.unwrap_or(1))
                 .map(|_| self.take_vector(cx, numeric.scalar, length))
@@ -260,7 +261,7 @@ impl Pour {
             return Ok(());
         };
         let (count, part) = if let Some(record) = types::record(cx, ty) {
- types::check_weight(cx, ty)?;
+            types::check_weight(cx, ty)?;
             let Some(field) = record.fields.get(taken as usize) else {
                 return Ok(());
             };

@@ -45,7 +45,7 @@ impl Source<'_> {
             return Ok(constants::zero(cx, lowered));
         }
         types::check_weight(cx, ty)?;
- let parts = if let Some(record) = types::record(cx, ty) {
+        let parts = if let Some(record) = types::record(cx, ty) {
             self.take_members(cx, &record)?
         } else if let Some((element, length)) = types::sequence(cx, ty) {
             match (part_count(length)?, self.repeats) {

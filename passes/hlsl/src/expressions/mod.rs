@@ -4,7 +4,6 @@ mod casts;
 mod constants;
 mod operators;
 
-
 use shale_ir::{Diagnostic, Result};
 use shale_spirv::{Opcode, build};
 
@@ -33,7 +32,6 @@ pub fn part_count(length: u32) -> Result<usize> {
 
 /// Discards the pixel, and says whether that has ended the block.
 pub fn discard(cx: &mut Context) -> bool {
-    
     let demotes = cx.target.has_spirv(6) || cx.target.allows("SPV_EXT_demote_to_helper_invocation");
     build::effect(
         cx,

@@ -1,15 +1,13 @@
 //! The variables that bind resources, their counters and the descriptor heaps.
 
 use rustc_hash::FxHashMap;
-use shale_hlsl::{
-    Annotations, ArrayType, Binding, Global, Numeric, RegisterClass,
-};
+use shale_hlsl::{Annotations, ArrayType, Binding, Global, Numeric, RegisterClass};
 use shale_hlsl::{ResourceKind, ResourceType, innermost_element, spell};
 use shale_ir::builtin::SymbolRef;
 use shale_ir::{Diagnostic, InsertionPoint, Result, Type};
+use shale_spirv::Argument;
 use shale_spirv::decorations::{self, Decorated, decorate};
 use shale_spirv::grammar::Decoration;
-use shale_spirv::Argument;
 
 use super::bindings::{self, Claimant, Request};
 use crate::context::Context;
@@ -62,8 +60,8 @@ pub struct Descriptors {
 
 impl Descriptors {
     pub(super) fn get(&self, id: ResourceId) -> &Resource {
- &self.resources[id.0]
- }
+        &self.resources[id.0]
+    }
 
     /// Has `variable` bound as `request` asks.
     pub(super) fn bind(&mut self, request: Request, variable: GlobalVariable) {
@@ -183,7 +181,7 @@ fn declare_elements(
             .map(|kind| Place { ty, kind }),
         None => {
             *count += 1;
-            
+
             declare_parts(
                 cx,
                 &format!("{name}[{}]", *count - 1),
@@ -278,7 +276,11 @@ pub(super) fn unbound(cx: &mut Context, variable: GlobalVariable, ty: Type) -> P
 
 /// What `-fspv-reflect` calls `resource`: `texture2dms:<float4,8>`.
 fn user_type(cx: &Context, resource: ResourceType) -> String {
-    let count = if resource.count > 0 { format!(",{}", resource.count) } else { String::new() };
+    let count = if resource.count > 0 {
+        format!(",{}", resource.count)
+    } else {
+        String::new()
+    };
     let arguments = resource
         .element
         .map(|element| format!(":<{}{count}>", spell(cx, element)));

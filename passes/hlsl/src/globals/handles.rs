@@ -136,18 +136,27 @@ fn handle_at(cx: &mut Context, pointer: Value, resource: ResourceType) -> Value 
 
 /// Whether `ty` is an array without a length, whose value is its address.
 pub fn is_unsized(cx: &Context, ty: Type) -> bool {
-    ty.get::<ArrayType>(cx).is_some_and(|array| array.length.is_none())
+    ty.get::<ArrayType>(cx)
+        .is_some_and(|array| array.length.is_none())
 }
 
 /// The address of the global array that the old value `array` was read from, to pass it as an array
 /// without a length.
 pub fn address_of_array(cx: &mut Context, array: Value) -> Result<Value> {
-    let place = cx.defining_op::<shale_hlsl::Load>(array).map(|load| places::of(cx, load.place));
+    let place = cx
+        .defining_op::<shale_hlsl::Load>(array)
+        .map(|load| places::of(cx, load.place));
     let variable = match place.map(|place| place.kind) {
-        Some(Kind::Descriptor { resource, indices }) if indices.is_empty() => cx.globals.descriptors.get(resource).variable,
+        Some(Kind::Descriptor { resource, indices }) if indices.is_empty() => {
+            cx.globals.descriptors.get(resource).variable
+        }
         _ => None,
     };
-    let variable = variable.ok_or_else(|| Diagnostic::error("only a global array of resources can be passed as an array without a length"))?;
+    let variable = variable.ok_or_else(|| {
+        Diagnostic::error(
+            "only a global array of resources can be passed as an array without a length",
+        )
+    })?;
     Ok(cx.address(variable))
 }
 

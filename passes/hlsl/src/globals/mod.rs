@@ -300,8 +300,12 @@ fn declare_record(cx: &mut Context, global: &Global) -> Result<Place> {
     let record = buffer
         .and_then(|buffer| buffer.element)
         .unwrap_or(global.ty);
-    if global.storage == Storage::PushConstant && std::mem::replace(&mut cx.globals.has_push_constants, true) {
-        return Err(Diagnostic::error("a shader can have only one block of push constants"));
+    if global.storage == Storage::PushConstant
+        && std::mem::replace(&mut cx.globals.has_push_constants, true)
+    {
+        return Err(Diagnostic::error(
+            "a shader can have only one block of push constants",
+        ));
     }
     let prefix = if global.storage == Storage::PushConstant {
         "PushConstant"

@@ -1,6 +1,6 @@
 //! Loading from a place and storing to it.
 
-use shale_hlsl::{Stage, ArrayType, Numeric, ResourceKind, ResourceType};
+use shale_hlsl::{ArrayType, Numeric, ResourceKind, ResourceType, Stage};
 use shale_ir::{Diagnostic, Result, Type, Value, Values};
 use shale_spirv::grammar::{MemoryAccess, StorageClass};
 use shale_spirv::{Opcode, build, ops, types as spirv};
@@ -21,7 +21,7 @@ fn numeric_of(cx: &Context, place: &Place) -> Result<Numeric> {
 pub fn load(cx: &mut Context, place: &Place) -> Result<Value> {
     Ok(match &place.kind {
         Kind::Value(value) => *value,
- Kind::Memory(_) if is_write_only(cx, place) => return Err(stage::reading_mesh_output()),
+        Kind::Memory(_) if is_write_only(cx, place) => return Err(stage::reading_mesh_output()),
         Kind::Memory(memory) => load_memory(cx, memory, place.ty)?,
         Kind::TransposedRow { .. } => {
             let numeric = numeric_of(cx, place)?;
@@ -147,7 +147,12 @@ pub fn store(cx: &mut Context, place: &Place, value: Value) -> Result<()> {
             store(cx, word, new)
         }
         Kind::Part { whole, index } => {
-            if let Kind::MeshOutput { node, vertex: Some(vertex) } = &whole.kind && let Some(component) = Numeric::of(cx, place.ty) {
+            if let Kind::MeshOutput {
+                node,
+                vertex: Some(vertex),
+            } = &whole.kind
+                && let Some(component) = Numeric::of(cx, place.ty)
+            {
                 return stage::write_mesh_component(cx, node, *vertex, *index, value, component);
             }
             let old = load(cx, whole)?;
@@ -222,7 +227,9 @@ fn store_memory(cx: &mut Context, memory: &Memory, ty: Type, value: Value) -> Re
 pub fn is_write_only(cx: &Context, place: &Place) -> bool {
     match &place.kind {
         Kind::Memory(memory) => {
-            cx.target.stages.contains(&Stage::Mesh) && storage_of(cx, memory) == Some(StorageClass::Output) && !cx.target.has_nv_mesh_shading()
+            cx.target.stages.contains(&Stage::Mesh)
+                && storage_of(cx, memory) == Some(StorageClass::Output)
+                && !cx.target.has_nv_mesh_shading()
         }
         Kind::Swizzle { base: whole, .. } | Kind::Part { whole, .. } => is_write_only(cx, whole),
         kind => matches!(kind, Kind::MeshOutput { .. }),

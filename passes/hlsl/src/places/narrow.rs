@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use shale_hlsl::{ BufferPointerType, Numeric, ResourceKind, ResourceType, Shape};
+use shale_hlsl::{BufferPointerType, Numeric, ResourceKind, ResourceType, Shape};
 use shale_ir::{Diagnostic, Result, Type, Value};
 use shale_spirv::grammar::StorageClass;
 use shale_spirv::types::storage_class;
@@ -86,9 +86,7 @@ pub fn index(cx: &mut Context, base: Place, index: Index, ty: Type) -> Result<Pl
         let vertex = index.value(cx);
         return Ok(stage::mesh_output(cx, node, vertex));
     }
-    if handles::is_unsized(cx, base.ty)
-        && !matches!(base.kind, Kind::Descriptor { .. })
-    {
+    if handles::is_unsized(cx, base.ty) && !matches!(base.kind, Kind::Descriptor { .. }) {
         let array = super::load(cx, &base)?;
         return Ok(Place {
             ty,

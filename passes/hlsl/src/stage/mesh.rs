@@ -38,9 +38,18 @@ pub fn reading_mesh_output() -> Diagnostic {
 }
 
 /// Writes one component of a built-in output, without reading the others.
-pub fn write_mesh_component(cx: &mut Context, node: &Node, vertex: Value, index: Index, value: Value, ty: Numeric) -> Result<()> {
+pub fn write_mesh_component(
+    cx: &mut Context,
+    node: &Node,
+    vertex: Value,
+    index: Index,
+    value: Value,
+    ty: Numeric,
+) -> Result<()> {
     match node {
-        Node::Leaf(leaf) if ty.shape.count() == 1 => leaf.write_component(cx, Index::Dynamic(vertex), index, value, ty),
+        Node::Leaf(leaf) if ty.shape.count() == 1 => {
+            leaf.write_component(cx, Index::Dynamic(vertex), index, value, ty)
+        }
         _ => Err(reading_mesh_output()),
     }
 }

@@ -158,7 +158,10 @@ pub fn finish(cx: &mut Context) -> Result<()> {
     let mut names = FxHashSet::default();
     for entry in entries {
         if !names.insert((entry.name, entry.stage)) {
-            let message = format!("this stage has another entry point called '{}'", cx.text(entry.name));
+            let message = format!(
+                "this stage has another entry point called '{}'",
+                cx.text(entry.name)
+            );
             return Err(Diagnostic::error(message).at(entry.location.place(cx)));
         }
         let mut listed = FxHashSet::default();

@@ -59,10 +59,26 @@ const MESH_TOPOLOGIES: &Choices = &[
 
 /// An entry point may have at most one mode of each of these.
 const EXCLUSIVE: &[&[ExecutionMode]] = &[
-    &[InputPoints, InputLines, InputLinesAdjacency, Triangles, InputTrianglesAdjacency, Quads, Isolines],
+    &[
+        InputPoints,
+        InputLines,
+        InputLinesAdjacency,
+        Triangles,
+        InputTrianglesAdjacency,
+        Quads,
+        Isolines,
+    ],
     &[DepthGreater, DepthLess, DepthUnchanged],
-    &[StencilRefUnchangedFrontAMD, StencilRefGreaterFrontAMD, StencilRefLessFrontAMD],
-    &[StencilRefUnchangedBackAMD, StencilRefGreaterBackAMD, StencilRefLessBackAMD],
+    &[
+        StencilRefUnchangedFrontAMD,
+        StencilRefGreaterFrontAMD,
+        StencilRefLessFrontAMD,
+    ],
+    &[
+        StencilRefUnchangedBackAMD,
+        StencilRefGreaterBackAMD,
+        StencilRefLessBackAMD,
+    ],
 ];
 
 /// The execution model of `stage`.
@@ -304,9 +320,17 @@ pub(super) fn declare(cx: &mut Context, entry: &Entry) -> Result<()> {
         }
     }
     for (position, mode) in modes.iter().enumerate() {
-        let excludes = |other: ExecutionMode| other != mode.0 && EXCLUSIVE.iter().any(|group| group.contains(&other) && group.contains(&mode.0));
+        let excludes = |other: ExecutionMode| {
+            other != mode.0
+                && EXCLUSIVE
+                    .iter()
+                    .any(|group| group.contains(&other) && group.contains(&mode.0))
+        };
         if let Some((other, _)) = modes[..position].iter().find(|other| excludes(other.0)) {
-            return Err(Diagnostic::error(format!("the entry point asks for both {other} and {}, which exclude each other", mode.0)));
+            return Err(Diagnostic::error(format!(
+                "the entry point asks for both {other} and {}, which exclude each other",
+                mode.0
+            )));
         }
         if !modes[..position].contains(mode) {
             execution_mode(cx, entry.wrapper, mode.0, mode.1.clone())?;

@@ -189,9 +189,7 @@ impl Leaf {
     /// A pointer to element `index` of a built-in that is an array.
     fn element(&self, cx: &mut Context, vertex: Option<Index>, index: Index) -> Value {
         let (Adjustment::Flattened(stride), Some(primitive)) = (self.adjustment, vertex) else {
-            return self
-                .memory(vertex)
-                .step([index]).pointer(cx);
+            return self.memory(vertex).step([index]).pointer(cx);
         };
         let [primitive, stride, index] = [primitive.value(cx), cx.uint(stride), index.value(cx)];
         let first = cx.emit(Opcode::IMul, Type::I32, &[primitive, stride]);
@@ -204,7 +202,7 @@ impl Leaf {
             let natural = cx.intern(natural);
             let element = |index| {
                 let pointer = self.element(cx, vertex, Index::Constant(index));
- (build::load(cx, pointer), natural)
+                (build::load(cx, pointer), natural)
             };
             let parts: Vec<_> = span.map(element).collect();
             return expressions::construct(cx, &parts, self.ty);
@@ -242,7 +240,14 @@ impl Leaf {
     }
 
     /// Writes `value`, a scalar `ty`, as component `index` of the built-in of `vertex`.
-    pub fn write_component(&self, cx: &mut Context, vertex: Index, index: Index, value: Value, ty: Numeric) -> Result<()> {
+    pub fn write_component(
+        &self,
+        cx: &mut Context,
+        vertex: Index,
+        index: Index,
+        value: Value,
+        ty: Numeric,
+    ) -> Result<()> {
         let scalar = self.natural.map_or(ty.scalar, |natural| natural.scalar);
         let mut value = cx.convert(value, ty, scalar);
         let index = match (index, self.span.as_ref().map_or(0, |span| span.start)) {
@@ -255,7 +260,10 @@ impl Leaf {
         };
         if self.adjustment == Adjustment::NegateY {
             let operands = [index.value(cx), cx.uint(1)];
-            let (is_y, negated) = (cx.emit(Opcode::IEqual, Type::I1, &operands), cx.emit(Opcode::FNegate, Type::F32, &[value]));
+            let (is_y, negated) = (
+                cx.emit(Opcode::IEqual, Type::I1, &operands),
+                cx.emit(Opcode::FNegate, Type::F32, &[value]),
+            );
             value = cx.emit(Opcode::Select, Type::F32, &[is_y, negated, value]);
         }
         let pointer = self.element(cx, Some(vertex), index);
@@ -271,7 +279,7 @@ impl Leaf {
             let mut components = expressions::Components::new(value, self.ty);
             return span.into_iter().try_for_each(|index| {
                 let pointer = self.element(cx, vertex, Index::Constant(index));
- components
+                components
                     .next(cx, natural.scalar)
                     .map(|component| _ = build::store(cx, pointer, component))
             });

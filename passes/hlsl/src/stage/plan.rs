@@ -142,7 +142,7 @@ impl Plan {
 impl Planner<'_> {
     fn port(&mut self, cx: &mut Context, port: Port) -> Result<PortId> {
         types::check_weight(cx, port.ty)?;
- self.ports.push((port.ty, self.varyings.len()));
+        self.ports.push((port.ty, self.varyings.len()));
         signature::flatten(cx, &port, &mut self.varyings)?;
         Ok(PortId(self.ports.len() - 1))
     }
@@ -234,7 +234,9 @@ impl Planner<'_> {
                 .inspect(|&port| _ = self.output_patch.get_or_insert((ty, port)))
         });
         let (result, mut arguments) = (result.transpose()?, Vec::new());
-        for (position, (parameter, &declared)) in signature.parameters.iter().zip(&ty.inputs).enumerate() {
+        for (position, (parameter, &declared)) in
+            signature.parameters.iter().zip(&ty.inputs).enumerate()
+        {
             let argument = self.argument(cx, parameter, position, declared, (input, output));
             arguments.push(argument.map_err(|error| types::or_at(error, parameter.location, cx))?);
         }
@@ -246,7 +248,14 @@ impl Planner<'_> {
     }
 
     /// How `parameter` is passed. If it is a plain one, it is read and written at `points`.
-    fn argument(&mut self, cx: &mut Context, parameter: &Parameter, position: usize, declared: Type, points: Points) -> Result<Argument> {
+    fn argument(
+        &mut self,
+        cx: &mut Context,
+        parameter: &Parameter,
+        position: usize,
+        declared: Type,
+        points: Points,
+    ) -> Result<Argument> {
         let ty = value_type(cx, declared);
         let (object, mut output) = (ty.get::<ResourceType>(cx).copied(), None);
         let source = if self.entry.stage.is_ray_tracing() {
@@ -264,21 +273,42 @@ impl Planner<'_> {
         } else if let Some(role) = parameter.role {
             return self.mesh_parameter(cx, parameter, ty, role);
         } else {
-            let input = (parameter.direction != Direction::Out).then(|| self.parameter_port(cx, parameter, ty, points.0, None));
+            let input = (parameter.direction != Direction::Out)
+                .then(|| self.parameter_port(cx, parameter, ty, points.0, None));
             if parameter.direction != Direction::In {
                 let point = points.1.ok_or_else(no_outputs)?;
-                output = Some(self.parameter_port(cx, parameter, ty, point, self.output_length(point))?);
+                output = Some(self.parameter_port(
+                    cx,
+                    parameter,
+                    ty,
+                    point,
+                    self.output_length(point),
+                )?);
             }
             input.transpose()?.map_or(Source::Nothing, Source::Port)
         };
-        Ok(Argument::Passed { name: parameter.name, ty, is_place: ty != declared, source, output })
+        Ok(Argument::Passed {
+            name: parameter.name,
+            ty,
+            is_place: ty != declared,
+            source,
+            output,
+        })
     }
 
-    fn primitive(&mut self, cx: &mut Context, parameter: &Parameter, ty: Type, mode: ExecutionMode) -> Result<Source> {
+    fn primitive(
+        &mut self,
+        cx: &mut Context,
+        parameter: &Parameter,
+        ty: Type,
+        mode: ExecutionMode,
+    ) -> Result<Source> {
         let vertices = types::sequence(cx, ty).filter(|_| self.entry.stage == Stage::Geometry);
-        let (vertex, count) = vertices.ok_or_else(|| cx.expected("an array of vertices, in a geometry shader", ty))?;
+        let (vertex, count) = vertices
+            .ok_or_else(|| cx.expected("an array of vertices, in a geometry shader", ty))?;
         self.modes.push((mode, vec![]));
-        let port = self.parameter_port(cx, parameter, vertex, Point::GeometryVertexIn, Some(count))?;
+        let port =
+            self.parameter_port(cx, parameter, vertex, Point::GeometryVertexIn, Some(count))?;
         Ok(Source::Vertices(port, count))
     }
 
@@ -355,7 +385,8 @@ impl Planner<'_> {
         cx: &mut Context,
         parameter: &Parameter,
         ty: Type,
-        stream: ResourceType) -> Result<Source> {
+        stream: ResourceType,
+    ) -> Result<Source> {
         let vertex = stream
             .element
             .filter(|_| self.entry.stage == Stage::Geometry);
@@ -370,10 +401,10 @@ impl Planner<'_> {
         self.streams.push((ty, port));
         self.modes
             .push((modes::output_primitive(stream.kind), vec![]));
- Ok(Source::Nothing)
- }
+        Ok(Source::Nothing)
+    }
 
- fn mesh_parameter(
+    fn mesh_parameter(
         &mut self,
         cx: &mut Context,
         parameter: &Parameter,

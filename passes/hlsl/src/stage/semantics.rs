@@ -346,7 +346,7 @@ pub fn built_in_type(built_in: BuiltIn) -> (Numeric, Option<u32>) {
         FrontFacing | FullyCoveredEXT | HelperInvocation | CullPrimitiveEXT => {
             (Numeric::scalar(Scalar::Bool), None)
         }
-        FragDepth | PointSize => (float, None),
+        FragDepth | PointSize | ClipDistance | CullDistance => (float, None),
         TessLevelOuter => (float, Some(4)),
         TessLevelInner => (float, Some(2)),
         SampleMask | ViewportMaskNV => (uint, Some(1)),

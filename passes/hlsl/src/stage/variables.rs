@@ -194,7 +194,9 @@ fn distances(
         }
     }
     if length > DISTANCE_LIMIT {
-        return Err(Diagnostic::error(format!("there are more of these distances than the limit of {DISTANCE_LIMIT}")));
+        return Err(Diagnostic::error(format!(
+            "there are more of these distances than the limit of {DISTANCE_LIMIT}"
+        )));
     }
     Ok((length, offset))
 }
@@ -257,7 +259,7 @@ fn built_in_leaf(
     if DISTANCES.contains(&built_in) {
         let total;
         (total, offset) = distances(cx, built_in, varyings, varying.point, position)?;
-        (natural, length) = (Numeric::scalar(Scalar::Float), Some(total));
+        length = Some(total);
         cx.module.require(if built_in == BuiltIn::ClipDistance {
             Capability::ClipDistance
         } else {
@@ -356,7 +358,9 @@ fn qualify(
         point,
         Point::PixelIn | Point::VertexOut | Point::MeshVertexOut | Point::MeshPrimitiveOut
     );
-    let is_smooth = interpolates && *point != Point::MeshPrimitiveOut && (!is_built_in || varying.is(BuiltIn::BaryCoordKHR));
+    let is_smooth = interpolates
+        && *point != Point::MeshPrimitiveOut
+        && (!is_built_in || varying.is(BuiltIn::BaryCoordKHR));
     let has_mode = annotations.noperspective || annotations.centroid || annotations.sample;
     if *point == Point::PixelIn && is_discrete && !is_built_in && has_mode {
         return Err(varying.error(
@@ -367,9 +371,9 @@ fn qualify(
             ),
         ));
     }
-    let is_bool = spirv::pointee(cx, variable.pointer) == Some(Type::I1);
+    let is_integer = |meaning| matches!(meaning, Meaning::BuiltIn(built_in) if built_in_type(built_in).0.scalar.is_integer() );
     let is_flat = if is_built_in {
-        *point == Point::PixelIn && is_discrete && !is_bool
+        *point == Point::PixelIn && is_integer(*meaning)
     } else {
         interpolates && (is_discrete && !has_mode || annotations.nointerpolation)
     };

@@ -162,9 +162,27 @@ impl Layouts {
 
     /// Refuses an `offset` of `field` that no feature of Vulkan allows: one that splits a scalar.
     fn check_offset(&mut self, ir: &Ir, field: &Field, layout: Layout, offset: u32) -> Result<u32> {
-        let alignment = self.extent(ir, field.ty, Layout { rule: Rule::Scalar, ..layout })?.alignment;
-        let message = || format!("'{}' cannot lie at byte {offset}, which is no multiple of {alignment}", ir.text(field.name));
-        if offset.is_multiple_of(alignment) { Ok(offset) } else { Err(Diagnostic::error(message())) }
+        let alignment = self
+            .extent(
+                ir,
+                field.ty,
+                Layout {
+                    rule: Rule::Scalar,
+                    ..layout
+                },
+            )?
+            .alignment;
+        let message = || {
+            format!(
+                "'{}' cannot lie at byte {offset}, which is no multiple of {alignment}",
+                ir.text(field.name)
+            )
+        };
+        if offset.is_multiple_of(alignment) {
+            Ok(offset)
+        } else {
+            Err(Diagnostic::error(message()))
+        }
     }
 
     /// Places the members of the struct `ty`.

@@ -44,8 +44,13 @@ pub struct Record {
 impl Record {
     /// Refuses a struct that has more members than SPIR-V allows.
     fn check_size(&self) -> Result<()> {
-        let message = || format!("a struct or a buffer has more members than the limit of {MEMBER_LIMIT}");
-        if self.leaders().len() <= MEMBER_LIMIT { Ok(()) } else { Err(Diagnostic::error(message())) }
+        let message =
+            || format!("a struct or a buffer has more members than the limit of {MEMBER_LIMIT}");
+        if self.leaders().len() <= MEMBER_LIMIT {
+            Ok(())
+        } else {
+            Err(Diagnostic::error(message()))
+        }
     }
 
     /// The first field of each member of the SPIR-V struct.
@@ -101,7 +106,9 @@ pub fn check_weight(cx: &mut Context, ty: Type) -> Result<()> {
         return Ok(());
     }
     let name = shale_hlsl::spell(cx, ty);
-    Err(Diagnostic::error(format!("a '{name}' is handled part by part here, and has more parts than the limit of {WEIGHT_LIMIT}")))
+    Err(Diagnostic::error(format!(
+        "a '{name}' is handled part by part here, and has more parts than the limit of {WEIGHT_LIMIT}"
+    )))
 }
 
 fn weight(ir: &Ir, known: &mut FxHashMap<Type, u32>, ty: Type) -> u32 {
@@ -110,7 +117,9 @@ fn weight(ir: &Ir, known: &mut FxHashMap<Type, u32>, ty: Type) -> u32 {
     }
     let parts = match (sequence(ir, ty), ty.get::<StructType>(ir)) {
         (Some((element, length)), _) => weight(ir, known, element).saturating_mul(length),
-        (_, Some(record)) => record.fields.iter().fold(0, |sum: u32, field| sum.saturating_add(weight(ir, known, field.ty))),
+        (_, Some(record)) => record.fields.iter().fold(0, |sum: u32, field| {
+            sum.saturating_add(weight(ir, known, field.ty))
+        }),
         _ => 0,
     };
     *known.entry(ty).or_insert(parts.saturating_add(1))
@@ -182,7 +191,7 @@ fn lower(cx: &mut Context, ty: Type) -> Result<Type> {
         Ok(spirv::pointer(cx, pointee, storage))
     } else if let Some(record) = record(cx, ty) {
         record.check_size()?;
- let leaders = record.leaders().into_iter();
+        let leaders = record.leaders().into_iter();
         let members = leaders
             .map(|field| cx.ty(field.ty).and_then(|ty| member(cx, field, ty)))
             .collect::<Result<_>>()?;

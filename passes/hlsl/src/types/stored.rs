@@ -85,7 +85,7 @@ pub fn members(
 ) -> Result<Vec<spirv::Member>> {
     let record = record(cx, ty).ok_or_else(|| cx.expected("a struct", ty))?;
     record.check_size()?;
- let placed = cx.types.layouts.of_struct(&cx.emitter, ty, rule)?;
+    let placed = cx.types.layouts.of_struct(&cx.emitter, ty, rule)?;
     let mut ascending = placed.offsets.clone();
     ascending.sort_unstable();
     let place = |(field, &offset): (&Field, &u32)| {
@@ -179,7 +179,7 @@ pub fn convert(
         return Ok(cx.bitcast(value, wanted));
     }
     super::check_weight(cx, ty)?;
- let parts: Vec<(Type, Option<Layout>)> = match (record(cx, ty), sequence(cx, ty)) {
+    let parts: Vec<(Type, Option<Layout>)> = match (record(cx, ty), sequence(cx, ty)) {
         (Some(record), _) => record
             .leaders()
             .iter()

@@ -122,8 +122,10 @@ fn of_variable(
         StorageClass::HitAttributeKHR => {
             return Some(("passing the attributes of a hit", ON_OBJECT));
         }
-        StorageClass::ShaderRecordBufferKHR => return Some(("a shader record", TRACING | ON_OBJECT | CALLABLE)),
- StorageClass::Input => {}
+        StorageClass::ShaderRecordBufferKHR => {
+            return Some(("a shader record", TRACING | ON_OBJECT | CALLABLE));
+        }
+        StorageClass::Input => {}
         _ => return None,
     }
     let variable = symbols.get(address.variable.0)?;

@@ -132,7 +132,6 @@ impl<'a> Checker<'a, '_> {
             }
             (Ty::HeapElement(_), _) => self.arena.alloc(Node { ty: to, ..*value }),
             (Ty::Resource(_), _) => return self.apply_conversion(self.buffer_content(value), to),
-            (Ty::Array(..), Ty::Array(_, None)) => value,
             (from, _) if let Some(operator) = self.conversion_operator(from, to) => {
                 let result = self.call_function(operator, Some(value), &[], value.point)?;
                 return self.apply_conversion(result, to);
