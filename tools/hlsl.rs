@@ -4,7 +4,7 @@ pub use shale_hlsl::*;
 pub use shale_translate_hlsl::{Options, Profile, Version};
 
 use shale_ir::{Diagnostic, Ir, Op};
-use shale_translate_hlsl::{Compiled, Input};
+use shale_translate_hlsl::Input;
 
 use crate::{Language, Registry};
 
@@ -25,19 +25,14 @@ impl Language for Options {
     }
 
     fn import(&self, ir: &mut Ir, input: Input, diagnostics: &mut Vec<Diagnostic>) -> Option<Op> {
-        output(shale_translate_hlsl::import(ir, input, self), diagnostics)
+        shale_translate_hlsl::import(ir, input, self).report(diagnostics)
     }
 
     fn preprocess(&self, input: Input, diagnostics: &mut Vec<Diagnostic>) -> Option<String> {
-        output(shale_translate_hlsl::preprocess(input, self), diagnostics)
+        shale_translate_hlsl::preprocess(input, self).report(diagnostics)
     }
 
     fn syntax_tree(&self, input: Input, diagnostics: &mut Vec<Diagnostic>) -> Option<String> {
-        output(shale_translate_hlsl::dump_syntax(input, self), diagnostics)
+        shale_translate_hlsl::dump_syntax(input, self).report(diagnostics)
     }
-}
-
-fn output<T>(compiled: Compiled<T>, diagnostics: &mut Vec<Diagnostic>) -> Option<T> {
-    diagnostics.extend(compiled.diagnostics);
-    compiled.output
 }

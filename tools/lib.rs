@@ -13,6 +13,8 @@ mod compile;
 pub mod dxil;
 #[cfg(feature = "hlsl")]
 pub mod hlsl;
+#[cfg(feature = "opencl")]
+pub mod opencl;
 pub mod reference;
 mod registry;
 pub mod spirv;

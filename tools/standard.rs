@@ -8,6 +8,8 @@ const FEATURES: &[fn(Registry) -> Registry] = &[
     crate::dxil::register,
     #[cfg(feature = "hlsl")]
     crate::hlsl::register,
+    #[cfg(feature = "opencl")]
+    crate::opencl::register,
 ];
 
 impl Registry {

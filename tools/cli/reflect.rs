@@ -1,7 +1,7 @@
 //! `shale reflect`: the interface of a SPIR-V module.
 
 use shale_ir::{Ir, Op, Result};
-use shale_translate_spirv::reflect::reflect;
+use shale_translate_spirv::reflect::{descriptor_map, reflect};
 
 use super::flags::{Arguments, Flag, Section, flag, set, single_input};
 use super::module::{self, Source, TextOptions};
@@ -32,6 +32,7 @@ type Format = fn(&Ir, Op) -> Result<String>;
 const FORMATS: &[(&str, Format)] = &[
     ("table", |ir, module| Ok(reflect(ir, module)?.to_string())),
     ("json", |ir, module| Ok(reflect(ir, module)?.to_json())),
+    ("clspv", descriptor_map),
 ];
 
 const FLAGS: &[Flag<Format>] = &[flag(

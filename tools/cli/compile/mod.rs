@@ -1,6 +1,8 @@
 //! `shale compile`: a source file to SPIR-V, with the flags of the compiler that its users know.
 
 mod artifacts;
+#[cfg(feature = "opencl")]
+mod clspv;
 #[cfg(feature = "hlsl")]
 mod dxc;
 mod produce;
@@ -49,6 +51,8 @@ pub(super) struct Driver {
 pub(super) const DRIVERS: &[&Driver] = &[
     #[cfg(feature = "hlsl")]
     &dxc::DRIVER,
+    #[cfg(feature = "opencl")]
+    &clspv::DRIVER,
 ];
 
 /// Collects the flags that only one language has.

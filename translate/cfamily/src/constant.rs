@@ -1,4 +1,4 @@
-//! Integer arithmetic at compile time, with the wrapping of a given width.
+//! Arithmetic at compile time. That of integers wraps at a given width.
 
 use crate::syntax::{BinaryOperator, UnaryOperator};
 
@@ -32,6 +32,17 @@ impl Integer {
             width,
             signed,
         }
+    }
+
+    /// `value` rounded toward zero. One that is out of range saturates, as it does on a GPU.
+    pub fn from_float(value: f64, width: u8, signed: bool) -> Self {
+        let span = 1_i128 << width;
+        let lowest = if signed { -span / 2 } else { 0 };
+        Self::new(
+            (value as i128).clamp(lowest, lowest + span - 1),
+            width,
+            signed,
+        )
     }
 
     /// The number that it stands for.
@@ -99,6 +110,18 @@ impl Integer {
         };
         Some(Self::new(value, self.width, self.signed))
     }
+}
+
+/// Applies `operator`, if it is one that gives a float. The caller rounds that to its type.
+pub fn float_arithmetic(operator: BinaryOperator, left: f64, right: f64) -> Option<f64> {
+    Some(match operator {
+        BinaryOperator::Add => left + right,
+        BinaryOperator::Subtract => left - right,
+        BinaryOperator::Multiply => left * right,
+        BinaryOperator::Divide => left / right,
+        BinaryOperator::Remainder => left % right,
+        _ => return None,
+    })
 }
 
 #[cfg(test)]

@@ -4,6 +4,7 @@
 //! run of [`Token`]s, and [`parse`] reads statements and expressions from those into a [`syntax`]
 //! tree, and [`control`] takes the statements on to IR. Each phase reports into the unit and returns an [`Outcome`].
 
+mod compiled;
 pub mod constant;
 pub mod control;
 mod file;
@@ -19,6 +20,7 @@ mod token;
 mod unit;
 pub mod word;
 
+pub use compiled::Compiled;
 pub use file::{Includes, NoIncludes, SOURCE_LIMIT, SourceFile};
 pub use preprocess::{Input, Pragma, PreprocessOptions, Preprocessed, preprocess};
 pub use scope::{OuterScope, Scopes};

@@ -1,7 +1,7 @@
 //! Conversions and operators on the components of constants.
 
 use shale_hlsl::{Class, Number, Scalar};
-use shale_translate_cfamily::constant::Integer;
+use shale_translate_cfamily::constant::{Integer, float_arithmetic};
 use shale_translate_cfamily::syntax::{BinaryOperator, UnaryOperator};
 
 /// `number` as an integer of type `scalar`. A literal has 64 bits until it is given a type.
@@ -48,14 +48,12 @@ pub fn convert(number: Number, from: Scalar, to: Scalar) -> Number {
         }
         (Class::Float, _) => rounded(number.to_f64(), to),
         (_, Number::Float(_)) => {
-            // A float that is out of range saturates, as it does on a GPU.
-            let span = 1_i128 << to.bits();
-            let lowest = if to.class() == Class::Signed {
-                -span / 2
-            } else {
-                0
-            };
-            Number::Integer((number.to_f64() as i128).clamp(lowest, lowest + span - 1) as i64)
+            let is_signed = to.class() == Class::Signed;
+            from_integer(Integer::from_float(
+                number.to_f64(),
+                to.bits() as u8,
+                is_signed,
+            ))
         }
         _ => from_integer(integer(number, to)),
     }
@@ -85,13 +83,6 @@ pub fn binary(
         });
     }
     let (left, right) = (left.to_f64(), right.to_f64());
-    let value = match operator {
-        BinaryOperator::Add => left + right,
-        BinaryOperator::Subtract => left - right,
-        BinaryOperator::Multiply => left * right,
-        BinaryOperator::Divide => left / right,
-        BinaryOperator::Remainder => left % right,
-        _ => return operator.compare(left, right).map(Number::Bool),
-    };
-    Some(rounded(value, scalar))
+    let compared = operator.compare(left, right).map(Number::Bool);
+    compared.or_else(|| Some(rounded(float_arithmetic(operator, left, right)?, scalar)))
 }

@@ -35,24 +35,15 @@ mod ty;
 mod word;
 
 use bumpalo::Bump;
-use shale_ir::{Diagnostic, Ir, Op};
+use shale_ir::{Ir, Op};
 use shale_translate_cfamily::{Outcome, Preprocessed, Unit};
 
 use ir_types::IrTypes;
 pub use options::{Options, Profile, Version};
 use program::Program;
-pub use shale_translate_cfamily::{Includes, Input, NoIncludes, PreprocessOptions, SourceFile};
-
-/// What a run of the front end gives.
-#[derive(Clone, Debug)]
-pub struct Compiled<T> {
-    /// The result, unless there is an error.
-    pub output: Option<T>,
-    /// The errors and the warnings.
-    pub diagnostics: Vec<Diagnostic>,
-    /// The path of each included file.
-    pub included: Vec<String>,
-}
+pub use shale_translate_cfamily::{
+    Compiled, Includes, Input, NoIncludes, PreprocessOptions, SourceFile,
+};
 
 /// Translates `input` to an `hlsl.module`, which is in no block.
 pub fn import(ir: &mut Ir, input: Input<'_>, options: &Options) -> Compiled<Op> {
@@ -109,19 +100,10 @@ fn run<T>(
 ) -> Compiled<T> {
     let mut unit = Unit::new(word::SPELLINGS);
     unit.silenced.clone_from(&options.silenced_warnings);
-    let tokens = shale_translate_cfamily::preprocess(
-        &mut unit,
+    unit.compile(
         input,
         &options.predefined_macros(),
         &options.preprocess,
-    );
-    let output = tokens
-        .as_ref()
-        .ok()
-        .and_then(|tokens| rest(&mut unit, tokens).ok());
-    Compiled {
-        output: output.filter(|_| unit.status().is_ok()),
-        diagnostics: unit.diagnostics,
-        included: tokens.map(|tokens| tokens.included).unwrap_or_default(),
-    }
+        rest,
+    )
 }

@@ -62,6 +62,11 @@ impl<'a, 'u> Cursor<'a, 'u> {
         self.index
     }
 
+    /// The tokens that have been passed since [`Cursor::position`] was `start`.
+    pub fn since(&self, start: usize) -> &'a [Token] {
+        &self.tokens[start..self.index]
+    }
+
     /// The token `distance` after the current one.
     #[inline]
     pub fn peek(&self, distance: usize) -> Token {

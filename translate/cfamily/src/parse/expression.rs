@@ -183,6 +183,12 @@ fn unary<'a, 'u, G: Grammar<'a, 'u>>(parser: &mut G) -> Parsed<'a, 'u, G> {
                 let literal = node(parser, token.point, ExpressionKind::Cast(target, list));
                 return postfix(parser, literal);
             }
+            if parser.cursor().at(TokenKind::LeftParen) && parser.starts_literal(target) {
+                let list = ExpressionKind::List(arguments(parser)?);
+                let list = node(parser, token.point, list);
+                let literal = node(parser, token.point, ExpressionKind::Cast(target, list));
+                return postfix(parser, literal);
+            }
             ExpressionKind::Cast(target, nested(parser, unary)?)
         }
         TokenKind::Identifier if token.symbol == word::SIZEOF => size_of(parser)?,

@@ -43,6 +43,11 @@ pub trait Grammar<'a, 'u>: Sized {
     /// At a `(`: reads through the `)` if a type stands between them, and else nothing.
     fn parenthesized_type(&mut self) -> Outcome<Option<<Self::Language as Language>::Type<'a>>>;
 
+    /// At a `(` after a cast: whether it opens a list, as in OpenCL C's `(int2)(x, y)`.
+    fn starts_literal(&mut self, _target: <Self::Language as Language>::Type<'a>) -> bool {
+        false
+    }
+
     /// Reads a declaration or another statement of the language's own, if one starts here.
     fn own_statement(&mut self) -> Outcome<Option<<Self::Language as Language>::Statement<'a>>>;
 

@@ -3,6 +3,7 @@
 //! [`reflect`] gives plain data that outlives the IR. [`Reflection`] prints as a table, and
 //! [`Reflection::to_json`] gives the same for programs.
 
+mod clspv;
 mod data_type;
 mod gather;
 mod json;
@@ -12,6 +13,7 @@ use std::sync::Arc;
 
 use shale_spirv::grammar::{BuiltIn, Capability, ExecutionMode, ExecutionModel, Version};
 
+pub use clspv::descriptor_map;
 pub use data_type::{DataType, Image, Length, Member, Scalar};
 pub use gather::reflect;
 

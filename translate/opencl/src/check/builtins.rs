@@ -1,0 +1,322 @@
+//! Calls of built-in functions: finds the generic type of a call, and holds it to its signature.
+
+use shale_opencl::builtins::{Domain, Named};
+use shale_opencl::{Builtin, ImageAccess, ImageShape, ImageType, Numeric, Scalar};
+use shale_translate_cfamily::{Outcome, Point, Symbol};
+
+use super::Checker;
+use super::conversions::promoted;
+use crate::program::{Operation, Typed};
+use crate::ty::{Kind, Ty};
+
+/// What the letters of a signature stand for in one call.
+#[derive(Clone, Copy)]
+struct Call<'a, 'c> {
+    named: Named,
+    generic: Numeric,
+    arguments: &'c [Typed<'a>],
+}
+
+/// The generic type that `arguments` ask for. A pointer settles it, then a vector, then the scalar
+/// of the highest rank, where a constant gives way to what is not one.
+fn deduce(domain: Domain, letters: &[u8], arguments: &[Typed]) -> Option<Numeric> {
+    let given = |wanted: &'static [u8]| {
+        letters
+            .iter()
+            .zip(arguments)
+            .filter(move |(letter, _)| wanted.contains(letter))
+            .map(|(_, &argument)| argument)
+    };
+    if let Domain::Texel(scalar) = domain {
+        return Some(scalar.times(4));
+    }
+    let pointee = given(b"P").find_map(|pointer| pointer.ty.pointee()?.numeric());
+    let ranked = given(b"TN").filter_map(|argument| {
+        let numeric = argument.ty.numeric()?;
+        Some((
+            numeric.lanes,
+            numeric.scalar.is_float(),
+            argument.constant().is_none() || !numeric.scalar.is_float(),
+            numeric.scalar,
+        ))
+    });
+    let Some(found) = pointee.or(ranked.max().map(|(lanes, .., scalar)| scalar.times(lanes)))
+    else {
+        return (!letters.iter().any(|letter| b"TNP".contains(letter)))
+            .then_some(Scalar::Int.into());
+    };
+    let found = if found.scalar == Scalar::Bool {
+        promoted(found)
+    } else {
+        found
+    };
+    match domain {
+        Domain::Integer => Some(found).filter(|_| !found.scalar.is_float()),
+        Domain::Float | Domain::Geometric if !found.scalar.is_float() => {
+            (found.lanes == 1 && pointee.is_none()).then_some(Scalar::Float.into())
+        }
+        Domain::Geometric => Some(found).filter(|_| found.lanes <= 4),
+        _ => Some(found),
+    }
+}
+
+impl<'a> Call<'a, '_> {
+    fn image(self) -> Option<ImageType> {
+        match self.arguments.first()?.ty.kind {
+            Kind::Image(image) => Some(image),
+            _ => None,
+        }
+    }
+
+    /// The type of a letter that stands for a number or a vector.
+    fn numeric(self, letter: u8) -> Option<Numeric> {
+        let (generic, scalar, last) = (
+            self.generic,
+            self.generic.scalar,
+            self.arguments.last().and_then(|last| last.ty.numeric()),
+        );
+        Some(match letter {
+            b'T' => generic,
+            b'S' => scalar.into(),
+            b'I' => generic.with(Scalar::Int),
+            b'U' => generic.with(scalar.unsigned()),
+            b'W' if scalar.size() < 8 => {
+                generic.with(Scalar::integer(2 * scalar.size(), scalar.is_signed()))
+            }
+            b'G' => generic.with(
+                [Scalar::Half, Scalar::Float, Scalar::Double]
+                    .into_iter()
+                    .find(|float| float.size() == scalar.size())?,
+            ),
+            b'A' => {
+                let is_signed = self
+                    .arguments
+                    .iter()
+                    .take(2)
+                    .any(|factor| factor.ty.numeric().is_some_and(|it| it.scalar.is_signed()));
+                Scalar::integer(4, is_signed).into()
+            }
+            b'R' => generic.truth(),
+            b'N' => self.named.numeric.with(scalar),
+            b'V' => last.filter(|mask| !mask.scalar.is_float())?.with(scalar),
+            b'F' | b'X' => self.named.numeric,
+            b'b' => Scalar::Bool.into(),
+            b'i' => Scalar::Int.into(),
+            b'u' => Scalar::Uint.into(),
+            b'f' => Scalar::Float.into(),
+            b'B' => Scalar::Uint.times(4),
+            b'D' => Scalar::Int.times(if self.image()?.shape == ImageShape::Volume {
+                4
+            } else {
+                2
+            }),
+            _ => return None,
+        })
+    }
+
+    /// The type that `argument` must be converted to for `letter`, if it can be.
+    fn parameter(self, letter: u8, argument: Typed<'a>) -> Option<Ty<'a>> {
+        let (own, pointee) = (
+            argument.ty.numeric(),
+            argument.ty.pointee().and_then(Ty::numeric),
+        );
+        let fits = match letter {
+            b'P' => pointee == Some(self.generic),
+            b'Q' => pointee.is_some_and(|pointee| {
+                pointee.with(pointee.scalar.signed()) == self.generic.with(Scalar::Int)
+            }),
+            b'H' => pointee.is_some_and(|pointee| pointee.size() == 2),
+            b'p' => argument.ty.pointee().is_some(),
+            b'n' => own.is_some(),
+            b'g' => self.image().is_some(),
+            b'M' => {
+                own.is_some_and(|mask| !mask.scalar.is_float() && mask.lanes == self.generic.lanes)
+            }
+            b'c' => {
+                let (own, wanted) = (own?, self.image()?.shape.coordinates().next_power_of_two());
+                let is_sampled = self.arguments[1].ty.numeric().is_none()
+                    || self.arguments[1].integer().is_some()
+                        && !std::ptr::eq(argument, self.arguments[1]);
+                let scalar = if own.scalar.is_float() && is_sampled {
+                    Scalar::Float
+                } else {
+                    Scalar::Int
+                };
+                return (own.lanes == 1 || own == scalar.times(wanted))
+                    .then(|| scalar.times(wanted).into());
+            }
+            b's' => return Some(Kind::Sampler.into()),
+            b'*' => {
+                return Some(own.map_or(argument.ty, |own| promoted(own).into()))
+                    .filter(|ty| !ty.is_aggregate() && !ty.is_void());
+            }
+            _ => {
+                return self
+                    .numeric(letter)
+                    .filter(|&wanted| own.is_some_and(|own| own.lanes == 1 || own == wanted))
+                    .map(Ty::from);
+            }
+        };
+        fits.then_some(argument.ty)
+    }
+
+    /// The rules that a signature cannot say.
+    fn is_allowed(self) -> bool {
+        let (first, target) = (
+            self.arguments.first().and_then(|first| first.ty.numeric()),
+            self.named.numeric,
+        );
+        match (
+            self.named.function,
+            self.named.function.domain(),
+            self.image(),
+        ) {
+            (Builtin::Convert | Builtin::ConvertSat, ..) => {
+                first.is_some_and(|from| from.lanes == target.lanes)
+            }
+            (Builtin::As, ..) => first
+                .is_some_and(|from| from.size() == target.size() && from.scalar != Scalar::Bool),
+            (Builtin::Cross, ..) => self.generic.lanes >= 3,
+            (Builtin::Vload | Builtin::Vstore, ..) => self.generic.lanes == 1,
+            (function, Domain::Texel(_), Some(image)) => match function
+                .signatures()
+                .starts_with('v')
+            {
+                true => image.access != ImageAccess::ReadOnly,
+                false if self.arguments.len() == 2 => image.access != ImageAccess::WriteOnly,
+                false => image.access == ImageAccess::ReadOnly && image.shape != ImageShape::Buffer,
+            },
+            (function, ..) if function.keyword().starts_with("atomic_") => {
+                self.generic.lanes == 1 && self.generic.size() >= 4
+            }
+            _ => true,
+        }
+    }
+}
+
+/// The types of the parameters and of the result of the signature that takes `arguments`.
+fn resolve<'a>(named: Named, arguments: &[Typed<'a>]) -> Option<(Vec<Ty<'a>>, Ty<'a>)> {
+    let takes = |letters: &[u8]| {
+        letters.len() == arguments.len()
+            || letters.last() == Some(&b'*') && arguments.len() + 1 >= letters.len()
+    };
+    let signature = named
+        .function
+        .signatures()
+        .split('|')
+        .map(str::as_bytes)
+        .find(|signature| takes(&signature[2..]))?;
+    let letters = &signature[2..];
+    let call = Call {
+        named,
+        generic: deduce(named.function.domain(), letters, arguments)?,
+        arguments,
+    };
+    let parameters = letters
+        .iter()
+        .chain(std::iter::repeat(&b'*'))
+        .zip(arguments)
+        .map(|(&letter, argument)| call.parameter(letter, argument));
+    let result = match signature[0] {
+        b'v' => Kind::Void.into(),
+        b'=' => arguments[0].ty,
+        letter => call.numeric(letter)?.into(),
+    };
+    Some((parameters.collect::<Option<_>>()?, result)).filter(|_| call.is_allowed())
+}
+
+impl<'a> Checker<'a, '_> {
+    pub(super) fn call_builtin(
+        &mut self,
+        point: Point,
+        name: Symbol,
+        mut named: Named,
+        arguments: &[Typed<'a>],
+    ) -> Outcome<Typed<'a>> {
+        let first = arguments.first().and_then(|first| first.ty.numeric());
+        if named.function == Builtin::Dot
+            && first.is_some_and(|first| first.lanes > 1 && !first.scalar.is_float())
+        {
+            named.function = Builtin::IntegerDot;
+        }
+        let Some((parameters, result)) = resolve(named, arguments) else {
+            let types: Vec<_> = arguments
+                .iter()
+                .map(|argument| argument.ty.to_string())
+                .collect();
+            return self.fail(
+                point,
+                format!(
+                    "no form of '{}' takes ({})",
+                    self.spelling(name),
+                    types.join(", ")
+                ),
+            );
+        };
+        let converted: Vec<_> = arguments
+            .iter()
+            .zip(parameters)
+            .map(|(argument, ty)| self.convert(argument, ty))
+            .collect::<Outcome<_>>()?;
+        Ok(match (named.function, &converted[..]) {
+            (Builtin::As, [value])
+                if let Some(bits) = value.constant()
+                    && bits.len() as u32 == named.numeric.lanes
+                    && named.numeric.scalar.size() == first.map_or(0, |it| it.scalar.size()) =>
+            {
+                self.constant(point, named.numeric, bits)
+            }
+            (Builtin::Convert, [value]) if named.rounding.is_none() => {
+                self.cast_numeric(value, named.numeric)
+            }
+            (Builtin::AsyncWorkGroupCopy | Builtin::AsyncWorkGroupStridedCopy, [target, ..]) => {
+                self.group_copy(point, *target, &converted)
+            }
+            (function, _) => self.node(
+                point,
+                result,
+                Operation::Builtin(
+                    function,
+                    named.rounding,
+                    self.arena.alloc_slice_copy(&converted),
+                ),
+            ),
+        })
+    }
+
+    /// A pointer has no type in the IR, so a copy is told what it moves and which side has the stride.
+    fn group_copy(&self, point: Point, target: Typed<'a>, arguments: &[Typed<'a>]) -> Typed<'a> {
+        let pointee = target.ty.pointee().unwrap_or(target.ty);
+        let element = pointee.numeric().unwrap_or(Scalar::Uchar.into());
+        let one = self.integer(point, Scalar::Uint, 1);
+        let stride = if let [_, _, _, stride, _] = *arguments {
+            stride
+        } else {
+            one
+        };
+        let strides = if pointee.qualifiers.space == Some(shale_opencl::Space::Local) {
+            [one, stride]
+        } else {
+            [stride, one]
+        };
+        let sample = self.constant(point, element, &[0; 16][..element.lanes as usize]);
+        let operands = [
+            target,
+            arguments[1],
+            arguments[2],
+            strides[0],
+            strides[1],
+            sample,
+            arguments[arguments.len() - 1],
+        ];
+        self.node(
+            point,
+            Scalar::Uint,
+            Operation::Builtin(
+                Builtin::AsyncWorkGroupStridedCopy,
+                None,
+                self.arena.alloc(operands),
+            ),
+        )
+    }
+}
