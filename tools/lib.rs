@@ -6,6 +6,8 @@
 //!
 //! The Cargo features `hlsl`, `opencl`, `dxil` and `cli` are all on by default.
 
+#![forbid(unsafe_code)]
+
 #[cfg(feature = "cli")]
 pub mod cli;
 mod compile;

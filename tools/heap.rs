@@ -1,0 +1,53 @@
+//! Lays out glibc's heap for a process that lives for milliseconds.
+//!
+//! Page faults are a quarter of the time of a large input. Huge pages remove them, but clearing one
+//! costs more than a small shader's faults do. So the heap gets a short stretch of ordinary pages,
+//! and huge ones after it. mimalloc is as fast on large inputs, but slower on small ones, and takes
+//! up to twice the memory.
+
+use std::hint::black_box;
+use std::mem;
+
+const HUGE_PAGE: usize = 2 << 20;
+
+/// What a small shader needs in all.
+const SMALL_PAGES: usize = 256 << 10;
+
+/// Address space only: a page takes memory once it is written.
+const RESERVE: i32 = 256 << 20;
+
+/// glibc's greatest. Smaller blocks come from the heap, and so from its huge pages.
+const MAPPING_THRESHOLD: i32 = 32 << 20;
+
+/// How much glibc adds each time that it extends a heap after that.
+const GROWTH: i32 = 1 << 20;
+
+/// Call it before any thread starts. Each step is only advice, and may fail without harm.
+#[expect(unsafe_code, reason = "only libc has these calls")]
+pub fn prepare() {
+    // SAFETY: no call reads or writes through a pointer. `mallopt` sets numbers, `sbrk(0)` only
+    // asks where the heap ends, and `MADV_HUGEPAGE` changes the size of pages, not their content.
+    unsafe {
+        libc::mallopt(libc::M_MMAP_THRESHOLD, MAPPING_THRESHOLD);
+        libc::mallopt(libc::M_TRIM_THRESHOLD, i32::MAX);
+        libc::mallopt(libc::M_TOP_PAD, RESERVE);
+        // More than the heap has so far, so that it grows now.
+        let mut probe = Vec::<u8>::new();
+        let has_grown = probe.try_reserve_exact(SMALL_PAGES).is_ok();
+        libc::mallopt(libc::M_TOP_PAD, GROWTH);
+        let (start, end) = (black_box(probe.as_ptr()).addr(), libc::sbrk(0));
+        drop(probe);
+        let boundary = (start + SMALL_PAGES).next_multiple_of(HUGE_PAGE);
+        if has_grown && boundary < end.addr() {
+            // The heap starts anywhere, so a block that is never written fills the gap.
+            mem::forget(black_box(Vec::<u8>::with_capacity(
+                boundary - start - SMALL_PAGES,
+            )));
+            libc::madvise(
+                end.with_addr(boundary),
+                end.addr() - boundary,
+                libc::MADV_HUGEPAGE,
+            );
+        }
+    }
+}
