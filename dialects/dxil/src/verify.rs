@@ -244,10 +244,6 @@ struct References<'a> {
 }
 
 impl References<'_> {
-    fn symbol(&self, name: shale_ir::Name) -> Option<Op> {
-        self.symbols.get(name)
-    }
-
     fn function_type(&self, symbol: Op) -> Option<Type> {
         Some(self.ir.get::<Function>(symbol)?.function_type)
     }
@@ -264,7 +260,8 @@ impl References<'_> {
         }
         let holds = match Constant::of(ir, attribute)? {
             (Constant::Address(name), ty) => {
-                self.symbol(name)
+                self.symbols
+                    .get(name)
                     .is_some_and(|symbol| match ir.get::<Global>(symbol) {
                         Some(global) => global.ty == ty,
                         None => self.function_type(symbol) == pointee(ir, ty),
@@ -315,10 +312,35 @@ impl References<'_> {
         }
     }
 
+    /// An operation needs no declaration, but must have the type of one that is there.
+    fn check_operation(&self, function: &str, op: Op) -> Result<()> {
+        let ir = self.ir;
+        let Some(symbol) = ir
+            .existing_name(function)
+            .and_then(|name| self.symbols.get(name))
+        else {
+            return Ok(());
+        };
+        let ty = self
+            .function_type(symbol)
+            .and_then(|ty| ty.get::<FunctionType>(ir));
+        let holds = ty.is_some_and(|ty| {
+            ty.inputs.split_first() == Some((&Type::I32, &ir.types_of(ir.operands(op))))
+                && ty.results == ir.types_of(ir.results(op))
+        });
+        require(
+            ir,
+            op,
+            holds,
+            "does not have the type of the function that it calls",
+        )
+    }
+
     fn check_call(&self, call: View<Call>) -> Result<()> {
         let (ir, SymbolRef(name)) = (self.ir, call.callee);
         let callee = self
-            .symbol(name)
+            .symbols
+            .get(name)
             .and_then(|symbol| self.function_type(symbol));
         let result = call.result.map_or(Type::NONE, |result| ir.type_of(result));
         require(
@@ -336,6 +358,9 @@ pub(crate) fn module(ir: &Ir, view: View<Module>) -> Result<()> {
         symbols: SymbolTable::new(ir, view.op),
         metadata: MetadataTable::new(ir, view.op),
     };
+    for (function, op) in derived::operations_by_function(ir, view.op) {
+        references.check_operation(&function, op)?;
+    }
     let mut seen = vec![false; ir.element_count()];
     let mut pending = Vec::new();
     for op in ir.walk(view.op) {

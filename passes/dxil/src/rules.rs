@@ -279,7 +279,6 @@ rules! {
     SmOpcodeInInvalidFunction "The operation must not be used in this function."
     SmOperand "The operand must be undef in this stage."
     SmOutputControlPointCountRange "A hull shader must give from 1 to 32 control points."
-    SmOutputControlPointsTotalScalars "A hull shader's control points may have 3968 scalars in all."
     SmPSConsistentInterp "With conservative depth, SV_Position must be interpolated at the centroid or the sample."
     SmPSCoverageAndInnerCoverage "A pixel shader may read Coverage or InnerCoverage, but not both."
     SmPSMultipleDepthSemantic "A pixel shader may write only one kind of depth."

@@ -57,11 +57,7 @@ fn check_hull(cx: &mut Context, entry: &Entry, has_body: bool) {
         SmOutputControlPointCountRange,
         hull.output_points,
     );
-    cx.at_most(
-        scalars(entry.outputs(), hull.output_points.min(1)),
-        3968u32,
-        SmOutputControlPointsTotalScalars,
-    );
+
     cx.require(
         has_body || hull.input_points == hull.output_points,
         SmHullPassThruControlPointCountMatch,

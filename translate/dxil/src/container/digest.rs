@@ -26,3 +26,20 @@ pub(super) fn digest(body: &[u8]) -> [u8; 16] {
     compress(&mut state, last.as_chunks().0);
     std::array::from_fn(|index| state[index / 4].to_le_bytes()[index % 4])
 }
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_last_block_may_or_may_not_have_room_for_the_length() {
+        for (length, expected) in [
+            (55, 0x9859B4E0951EDB48BCC1C69F5DE0FF83),
+            (56, 0x138FB67F48A9A40879E36DF86AAC15E8),
+            (128, 0xFC4744BF74E450C68161E5F68A4E3327),
+        ] {
+            assert_eq!(
+                u128::from_be_bytes(super::digest(&vec![7; length])),
+                expected
+            );
+        }
+    }
+}

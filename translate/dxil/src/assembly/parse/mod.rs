@@ -11,8 +11,8 @@ mod types;
 
 use modifiers::PendingModifiers;
 use rustc_hash::FxHashMap;
-use shale_dxil::Module;
-use shale_ir::{Diagnostic, Ir, Location, Name, Op, Result};
+use shale_dxil::{Module, derived};
+use shale_ir::{Diagnostic, Ir, Location, Name, Op, Result, SymbolTable};
 use types::NamedTypes;
 
 use super::lexer::{Kind, Lexer, Token};
@@ -47,10 +47,27 @@ pub(crate) fn parse(ir: &mut Ir, file: &str, text: &str) -> Result<Op> {
     }
     parser.apply_modifiers();
     parser.require_nodes()?;
+    require_declarations(parser.module.ir, parser.module.module)?;
     let Parser { lexer, module, .. } = parser;
     module
         .finish()
         .map_err(|error| crate::placed(error, Some(lexer.place(lexer.token))))
+}
+
+/// The dialect lets an operation go without the declaration of its function, but LLVM does not.
+fn require_declarations(ir: &Ir, module: Op) -> Result<()> {
+    let symbols = SymbolTable::new(ir, module);
+    let is_declared = |name: &str| {
+        ir.existing_name(name)
+            .is_some_and(|name| symbols.get(name).is_some())
+    };
+    match derived::operations_by_function(ir, module)
+        .into_iter()
+        .find(|(name, _)| !is_declared(name))
+    {
+        Some((name, op)) => Err(ir.error(op, format!("`@{name}` is not declared"))),
+        None => Ok(()),
+    }
 }
 
 impl<'a> Parser<'a> {

@@ -1,0 +1,124 @@
+//! Each rule is broken by a small edit of a valid module.
+//!
+//! A file in `shaders/` is a valid module after comments of the form `; Rule.Id: EDIT && EDIT`. An
+//! edit is `old => new`, `+ instructions` to add before the first return, or `^ declarations`.
+
+use std::collections::BTreeSet;
+
+use shale_ir::Ir;
+use shale_passes_dxil::{Rule, validate};
+
+const COMPUTE: &str = include_str!("shaders/compute.ll");
+const PIXEL: &str = include_str!("shaders/pixel.ll");
+const LIBRARY: &str = include_str!("shaders/library.ll");
+const SHADERS: [&str; 6] = [
+    COMPUTE,
+    PIXEL,
+    LIBRARY,
+    include_str!("shaders/geometry.ll"),
+    include_str!("shaders/hull.ll"),
+    include_str!("shaders/mesh.ll"),
+];
+
+fn broken_rules(bytes: &[u8]) -> BTreeSet<String> {
+    let mut ir = Ir::new();
+    let module = shale_translate_dxil::read(&mut ir, "test", bytes)
+        .unwrap_or_else(|error| panic!("{error}"));
+    validate(&ir, module)
+        .iter()
+        .map(|finding| finding.rule.to_string())
+        .collect()
+}
+
+fn module_of(shader: &str) -> &str {
+    &shader[shader.find("target datalayout").unwrap()..]
+}
+
+/// Each rule in the comments of `shader`, with its edits.
+fn cases(shader: &str) -> impl Iterator<Item = (&str, &str)> {
+    shader
+        .lines()
+        .map_while(|line| line.strip_prefix("; ")?.split_once(": "))
+}
+
+fn apply(module: String, edit: &str) -> String {
+    match edit.split_at(2) {
+        ("^ ", declarations) => format!("{module}\n{declarations}"),
+        ("+ ", instructions) => module.replacen("ret void", &format!("{instructions} ret void"), 1),
+        _ => {
+            let (old, new) = edit.split_once(" => ").unwrap();
+            assert!(module.contains(old), "`{old}` is not in the module");
+            module.replacen(old, new, 1)
+        }
+    }
+}
+
+fn container(shader: &str) -> Vec<u8> {
+    let mut ir = Ir::new();
+    let module = shale_translate_dxil::deserialize(&mut ir, "test", shader.as_bytes()).unwrap();
+    shale_translate_dxil::serialize(&mut ir, module).unwrap()
+}
+
+#[test]
+fn the_modules_are_valid_as_text_and_in_containers() {
+    for shader in SHADERS {
+        assert_eq!(broken_rules(shader.as_bytes()), BTreeSet::new());
+        assert_eq!(broken_rules(&container(shader)), BTreeSet::new());
+    }
+}
+
+#[test]
+fn each_edit_breaks_its_rule() {
+    let mut missed = Vec::new();
+    for shader in SHADERS {
+        for (rule, edits) in cases(shader) {
+            let broken = broken_rules(
+                edits
+                    .split(" && ")
+                    .fold(module_of(shader).to_owned(), apply)
+                    .as_bytes(),
+            );
+            missed.extend((!broken.contains(rule)).then(|| format!("{rule}, but {broken:?}")));
+        }
+    }
+    assert!(missed.is_empty(), "expected {missed:#?}");
+}
+
+/// A module, a part of its container, and bytes to write at an offset from that part's name.
+const DAMAGE: [(Rule, &str, &str, usize, &[u8]); 9] = [
+    (Rule::ContainerPartInvalid, COMPUTE, "HASH", 0, b"WHAT"),
+    (Rule::ContainerPartRepeated, COMPUTE, "OSG1", 0, b"ISG1"),
+    (Rule::ContainerPartMissing, COMPUTE, "SFI0", 0, b"PRIV"),
+    (Rule::ContainerPartMatches, COMPUTE, "SFI0", 8, &[1]),
+    (Rule::ContainerPartMatches, LIBRARY, "output", 0, b"O"),
+    (Rule::ContainerContentInvalid, COMPUTE, "PSV0", 8, &[57]),
+    // The size of the thread group, and the offset of the entry point's name.
+    (Rule::ContainerContentMatches, COMPUTE, "PSV0", 48, &[9]),
+    (Rule::ContainerUnusedItemInTable, COMPUTE, "PSV0", 60, &[0]),
+    (Rule::SmProgramVersion, PIXEL, "DXIL", 8, &[0x61]),
+];
+
+#[test]
+fn a_changed_part_breaks_its_rule() {
+    for (rule, shader, name, offset, new) in DAMAGE {
+        let mut bytes = container(shader);
+        let start = bytes
+            .windows(name.len())
+            .position(|window| window == name.as_bytes())
+            .unwrap();
+        bytes[start + offset..][..new.len()].copy_from_slice(new);
+        assert!(broken_rules(&bytes).contains(&rule.to_string()), "{rule}");
+    }
+}
+
+#[test]
+fn every_rule_has_a_case() {
+    let edited = SHADERS
+        .into_iter()
+        .flat_map(cases)
+        .map(|(rule, _)| rule.to_owned());
+    let tested: BTreeSet<_> = edited
+        .chain(DAMAGE.map(|case| case.0.to_string()))
+        .collect();
+    assert_eq!(tested, Rule::ALL.iter().map(Rule::to_string).collect());
+}
