@@ -194,11 +194,11 @@ impl Ir {
         graph.values.reserve(ops);
         graph.results.reserve(ops);
         graph.slots.reserve(ops);
-        graph.operands.reserve(2 * ops);
-        graph.uses.reserve(2 * ops);
-        graph.extras.reserve(ops / 4);
-        graph.blocks.reserve(ops / 4);
-        graph.edges.reserve(ops / 4);
+        graph.operands.reserve(ops + ops / 2);
+        graph.uses.reserve(ops + ops / 2);
+        graph.extras.reserve(ops / 6);
+        graph.blocks.reserve(ops / 6);
+        graph.edges.reserve(ops / 6);
     }
 
     /// How many ops were ever made, erased ones too. Handles count up from 0 to this.

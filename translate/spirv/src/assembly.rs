@@ -133,7 +133,10 @@ enum Known {
 struct Assembler<'a> {
     source: &'a str,
     rest: &'a [Token<'a>],
-    binary: Binary<'a>,
+    file: &'a str,
+    words: Vec<u32>,
+    /// The first word, the line and the column of each instruction.
+    lines: Vec<[u32; 3]>,
     opcodes: FxHashMap<(Set, &'static str), Opcode>,
     ids: FxHashMap<&'a str, u32>,
     known: FxHashMap<u32, Known>,
@@ -150,16 +153,12 @@ pub fn assemble<'a>(file: &'a str, source: &str) -> Result<Binary<'a>> {
     let opcodes = Opcode::assembly_names()
         .map(|(name, opcode)| ((opcode.info().set, name), opcode))
         .collect();
-    let binary = Binary {
-        words: vec![0; HEADER_WORDS],
-        file,
-        lines: Vec::new(),
-    };
+    let (words, lines) = (vec![0; HEADER_WORDS], Vec::new());
     let (ids, known, requirements, extensions, interface) = Default::default();
     let mut assembler = Assembler {
         source,
         rest: &tokens,
-        binary,
+        file, words, lines,
         opcodes,
         ids,
         known,
@@ -181,20 +180,16 @@ pub fn assemble<'a>(file: &'a str, source: &str) -> Result<Binary<'a>> {
         stated.unwrap_or_else(|| assembler.oldest_version()),
         assembler.ids.len() as u32 + 1,
     );
-    let Binary {
-        mut words,
-        mut lines,
-        ..
-    } = assembler.binary;
+    let (mut words, mut lines) = (assembler.words, assembler.lines);
     words[..HEADER_WORDS].copy_from_slice(&header);
     lines.extend(lines.is_empty().then_some([0, 1, 1]));
-    Ok(Binary { words, file, lines })
+    Ok(Binary { words: words.into(), file, lines })
 }
 
 impl<'a> Assembler<'a> {
     fn error(&self, token: Token, message: String) -> Diagnostic {
         Diagnostic::error(message).at(Place::in_text(
-            self.binary.file,
+            self.file,
             self.source,
             token.offset,
             token.text.len(),
@@ -263,7 +258,7 @@ impl<'a> Assembler<'a> {
             .opcodes
             .get(&(Set::Core, name.text))
             .ok_or_else(|| self.expected(name, "a SPIR-V instruction"))?;
-        let (info, start) = (opcode.info(), self.binary.words.len());
+        let (info, start) = (opcode.info(), self.words.len());
         if info.has_result != result.is_some() {
             return Err(self.error(
                 name,
@@ -274,10 +269,9 @@ impl<'a> Assembler<'a> {
                 ),
             ));
         }
-        self.binary
-            .lines
+        self.lines
             .push([start as u32, first.line, first.column]);
-        self.binary.words.push(info.number.into());
+        self.words.push(info.number.into());
         self.requirements.push(info.requirements());
         let too_few =
             |assembler: &Self| assembler.error(name, format!("{} needs more operands", name.text));
@@ -286,14 +280,14 @@ impl<'a> Assembler<'a> {
                 .operand()
                 .ok_or_else(|| too_few(self))
                 .and_then(|token| self.id(token))?;
-            self.binary.words.push(ty);
+            self.words.push(ty);
         }
-        self.binary.words.extend(result);
+        self.words.extend(result);
         let mut walker = opcode.walker();
         while let Some(token) = walker.peek().and_then(|_| self.operand()) {
             self.encode(token, &mut walker, start)?;
         }
-        let count = self.binary.words.len() - start;
+        let count = self.words.len() - start;
         if !walker.may_end() {
             return Err(too_few(self));
         } else if count > INSTRUCTION_LIMIT {
@@ -302,7 +296,7 @@ impl<'a> Assembler<'a> {
                 format!("this instruction is past the limit of {INSTRUCTION_LIMIT} words"),
             ));
         }
-        self.binary.words[start] |= (count as u32) << 16;
+        self.words[start] |= (count as u32) << 16;
         self.remember(opcode, start);
         Ok(())
     }
@@ -319,11 +313,11 @@ impl<'a> Assembler<'a> {
             _ if kind.category() == Category::Id => Some(self.id(token)?),
             Kind::LiteralString => {
                 let bytes = unquote(text).ok_or_else(|| self.expected(token, "a string"))?;
-                push_string(&mut self.binary.words, &bytes);
+                push_string(&mut self.words, &bytes);
                 return Ok(());
             }
             Kind::LiteralContextDependentNumber => {
-                return self.typed_number(token, self.binary.words[start + 1]);
+                return self.typed_number(token, self.words[start + 1]);
             }
             Kind::LiteralFloat => float(FloatType::F32, text).map(|bits| bits as u32),
             Kind::LiteralExtInstInteger => self.extended(text, number, walker),
@@ -339,13 +333,13 @@ impl<'a> Assembler<'a> {
             kind.enumerants_in(word)
                 .map(|enumerant| enumerant.requirements()),
         );
-        self.binary.words.push(word);
+        self.words.push(word);
         Ok(())
     }
 
     /// The number of the extended instruction `name`, whose operands `walker` then goes through.
     fn extended(&self, name: &str, number: Option<u32>, walker: &mut Walker) -> Option<u32> {
-        let Some(&Known::Import(Some(set))) = self.known.get(self.binary.words.last()?) else {
+        let Some(&Known::Import(Some(set))) = self.known.get(self.words.last()?) else {
             return number;
         };
         let opcode = self
@@ -379,7 +373,7 @@ impl<'a> Assembler<'a> {
         };
         let bits =
             bits.ok_or_else(|| self.expected(token, &format!("a number of {width} bits")))?;
-        push_number(&mut self.binary.words, bits, width);
+        push_number(&mut self.words, bits, width);
         Ok(())
     }
 
@@ -393,7 +387,7 @@ impl<'a> Assembler<'a> {
                 .collect()
         };
         let interface = [StorageClass::Input as u32, StorageClass::Output as u32];
-        let (id, known) = match (opcode, &self.binary.words[start + 1..]) {
+        let (id, known) = match (opcode, &self.words[start + 1..]) {
             (Opcode::TypeInt, &[id, width @ 1..=64, _]) => (id, Some(Known::Integer(width))),
             (Opcode::TypeFloat, &[id, width]) => (id, FloatType::ieee(width).map(Known::Float)),
             (Opcode::TypeFloat, &[id, _, encoding]) => (

@@ -1,8 +1,11 @@
 //! A SPIR-V binary as words and instructions (section 2.3 of the specification).
 
-use shale_ir::{Diagnostic, Location, Name, Place, Position, Result};
+use std::borrow::Cow;
+
+use shale_ir::builtin::IntegerType;
+use shale_ir::{Ir, SmallVec, Diagnostic, Location, Name, Place, Position, Result};
 use shale_spirv::Opcode;
-use shale_spirv::grammar::{Set, Version};
+use shale_spirv::grammar::{Enumeration, Set, Version};
 
 /// The first word of a module.
 pub const MAGIC: u32 = 0x0723_0203;
@@ -54,7 +57,7 @@ pub fn push_number(words: &mut impl Extend<u32>, bits: u64, width: u32) {
 /// The words of a module, and where they came from.
 pub struct Binary<'a> {
     /// The header and the instructions.
-    pub words: Vec<u32>,
+    pub words: Cow<'a, [u32]>,
     /// The file, for messages.
     pub file: &'a str,
     /// For a module that was assembled, the first word, the line and the column of each instruction.
@@ -63,17 +66,12 @@ pub struct Binary<'a> {
 
 impl<'a> Binary<'a> {
     /// Reads `bytes` in the byte order that their first word shows.
-    pub fn read(file: &'a str, bytes: &[u8]) -> Result<Self> {
+    pub fn read(file: &'a str, bytes: &'a [u8]) -> Result<Self> {
         let (chunks, rest) = bytes.as_chunks();
-        let words = match bytes.starts_with(&MAGIC.to_be_bytes()) {
-            true => chunks
-                .iter()
-                .map(|&chunk| u32::from_be_bytes(chunk))
-                .collect(),
-            false => chunks
-                .iter()
-                .map(|&chunk| u32::from_le_bytes(chunk))
-                .collect(),
+        let words = match bytemuck::try_cast_slice(bytes) {
+            Ok(words @ [MAGIC, ..]) => Cow::Borrowed(words),
+            _ if bytes.starts_with(&MAGIC.to_be_bytes()) => chunks.iter().map(|&chunk| u32::from_be_bytes(chunk)).collect(),
+            _ => chunks.iter().map(|&chunk| u32::from_le_bytes(chunk)).collect(),
         };
         let binary = Self {
             words,
@@ -134,6 +132,11 @@ impl<'a> Binary<'a> {
     }
 
     #[cold]
+    fn too_few_operands(&self, offset: usize, opcode: Opcode) -> Diagnostic {
+        self.error(offset, format!("{} has too few operands", opcode.info().name()))
+    }
+
+    #[cold]
     fn unknown_opcode(&self, offset: usize, number: u32) -> Diagnostic {
         self.error(offset, format!("unknown opcode {number}"))
     }
@@ -171,18 +174,30 @@ impl<'a> Binary<'a> {
     }
 
     /// The instructions from the word at `start` up to the word at `end`.
-    pub fn instructions(
-        &self,
-        mut start: usize,
-        end: usize,
-    ) -> impl Iterator<Item = Result<Instruction<'_>>> {
-        std::iter::from_fn(move || {
-            let instruction = (start < end).then(|| self.instruction(start))?;
-            start = instruction
-                .as_ref()
-                .map_or(end, |instruction| instruction.end);
-            Some(instruction)
-        })
+    pub fn instructions(&self, start: usize, end: usize) -> Instructions<'_> {
+        Instructions { binary: self, start, end }
+    }
+}
+
+/// The instructions in a stretch of a binary. It ends after the first that is malformed.
+pub struct Instructions<'a> {
+    binary: &'a Binary<'a>,
+    start: usize,
+    end: usize,
+}
+
+impl<'a> Iterator for Instructions<'a> {
+    type Item = Result<Instruction<'a>>;
+
+    // Each loop over instructions needs only some of their fields, and inlining drops the rest.
+    #[inline(always)]
+    fn next(&mut self) -> Option<Self::Item> {
+        if self.start >= self.end {
+            return None;
+        }
+        let instruction = self.binary.instruction(self.start);
+        self.start = instruction.as_ref().map_or(self.end, |instruction| instruction.end);
+        Some(instruction)
     }
 }
 
@@ -217,33 +232,29 @@ impl Instruction<'_> {
     /// Takes one word.
     #[inline]
     pub fn word(&mut self) -> Result<u32> {
-        self.rest
-            .split_off_first()
-            .copied()
-            .ok_or_else(|| self.error("has too few operands"))
+        match self.rest.split_off_first() {
+            Some(&word) => Ok(word),
+            None => Err(self.binary.too_few_operands(self.offset, self.opcode)),
+        }
     }
 
     /// Takes an integer or a float of `width` bits.
     pub fn number(&mut self, width: u32) -> Result<u64> {
-        let low = u64::from(self.word()?);
-        Ok(if width > 32 {
-            low | u64::from(self.word()?) << 32
-        } else {
-            low
-        })
+        let (low, high) = (self.word()?, if width > 32 { self.word()? } else { 0 });
+        Ok(IntegerType::signless(width).truncate(u64::from(high) << 32 | u64::from(low)))
     }
 
     /// Takes an enumerant or a mask.
-    pub fn enumerant<E: shale_spirv::grammar::Enumeration>(&mut self) -> Result<E> {
+    pub fn enumerant<E: Enumeration>(&mut self) -> Result<E> {
         let word = self.word()?;
         E::from_word(word)
             .ok_or_else(|| self.error(format!("has the unknown {} {word}", E::KIND.name())))
     }
 
     /// Takes a literal string.
-    pub fn string(&mut self, ir: &mut shale_ir::Ir) -> Result<Name> {
+    pub fn string(&mut self, ir: &mut Ir) -> Result<Name> {
         let bytes = self.rest.iter().flat_map(|word| word.to_le_bytes());
-        let bytes: shale_ir::SmallVec<[u8; 64]> = bytes.take_while(|&byte| byte != 0).collect();
+        let bytes: SmallVec<[u8; 64]> = bytes.take_while(|&byte| byte != 0).collect();
         let after = self.rest.get(bytes.len() / 4 + 1..);
         self.rest = after.ok_or_else(|| self.error("has a string with no end"))?;
         Ok(ir.name_from_bytes(&bytes))

@@ -53,7 +53,7 @@ pub fn parse_assembly(ir: &mut Ir, file: &str, source: &str) -> Result<Op> {
 /// The words of `source`, the content of `file` in the syntax of `spirv-as`, with nothing checked but
 /// the grammar.
 pub fn assemble(file: &str, source: &str) -> Result<Vec<u32>> {
-    assembly::assemble(file, source).map(|binary| binary.words)
+    assembly::assemble(file, source).map(|binary| binary.words.into_owned())
 }
 
 /// Reads `words` as a verified `spirv.module` without what upstream MLIR has no syntax for and a

@@ -5,7 +5,7 @@
 //! three ways: its phis end one construct, its instructions follow that construct's op, and its
 //! branch starts the next construct.
 
-use shale_ir::builtin::{DictionaryAttr, IntegerType};
+use shale_ir::builtin::DictionaryAttr;
 use shale_ir::nesting::REGION_LIMIT;
 use shale_ir::{Block, Builder, InsertionPoint, Name, Op, Result, SmallVec, Values as ValueList};
 use shale_spirv::ops::{Branch, BranchConditional, Func, Loop, Selection, Switch};
@@ -359,11 +359,7 @@ impl Body<'_, '_> {
             }
             (Opcode::Switch, Some(selector), &[default, ref cases @ ..]) => {
                 let width = selector_width(self.values.globals, builder, node.terminator)?;
-                let case = |_| {
-                    at.word()
-                        .and_then(|_| at.number(width))
-                        .map(|bits| IntegerType::signless(width).truncate(bits))
-                };
+                let case = |_| at.word().and_then(|_| at.number(width));
                 let literals = cases.iter().map(case).collect::<Result<_>>()?;
                 Switch::build(builder, selector, literals, default, cases).op
             }

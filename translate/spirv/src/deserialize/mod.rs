@@ -37,7 +37,7 @@ pub enum Audience {
 /// Makes the `spirv.module` of `binary`, in no block.
 pub fn deserialize(ir: &mut Ir, binary: &Binary, audience: Audience) -> Result<Op> {
     let index = Index::new(binary)?;
-    ir.reserve(index.count + index.count / 2);
+    ir.reserve(index.count + index.count / 8);
     let instructions = || {
         index
             .globals

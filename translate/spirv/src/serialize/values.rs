@@ -198,7 +198,8 @@ impl Values<'_, '_> {
         }
         if info.has_result {
             let (id, label) = (self.ids.out.new_id(), self.label);
-            let written = if opcode == Opcode::SampledImage {
+            let is_in_block = |&operand: &Value| matches!(self.written[self.resolve(operand)], Written::InBlock { .. });
+let written = if opcode == Opcode::SampledImage && !operands.iter().any(is_in_block) {
                 Written::InBlock { id, label }
             } else {
                 Written::Local(id)
