@@ -31,7 +31,9 @@ impl Opcode {
             | (Class::ConstantCreation, _)
             | (_, Extension | Undef | Variable | Phi | Label | LoopMerge | SelectionMerge)
             | (_, Function | FunctionParameter | FunctionEnd | FunctionCall)
-            | (_, Branch | BranchConditional | Switch) => Form::Special,
+            | (_, Branch | BranchConditional | Switch | CooperativeMatrixLengthKHR) => {
+                Form::Special
+            }
             _ if self.info().has_result && !self.info().has_type => Form::Special,
             _ => Form::Instruction,
         }
@@ -170,7 +172,6 @@ const fn traits(opcode: Opcode) -> Traits {
         | UntypedArrayLengthKHR
         | BufferPointerEXT
         | SizeOf
-        | CooperativeMatrixLengthKHR
         | ExpectKHR
         | ConvertUToAccelerationStructureKHR => PURE,
         ImageWrite | GlModf | GlFrexp | ClFract | ClFrexp | ClLgammaR | ClModf | ClRemquo
@@ -259,4 +260,4 @@ static TABLE: [OpInfo; LAYOUT.1] = {
     table
 };
 
-pub(crate) static TABLES: [&[OpInfo]; 1] = [&TABLE];
+pub(crate) static TABLES: [&[OpInfo]; 2] = [&TABLE, &syntax::synonyms::OPS];

@@ -102,7 +102,19 @@ impl<'a> Parser<'a> {
             };
             let key = (bytes[0] == b'!', &rest[start + 1..start + length]);
             match self.aliases.elements.get(&key).filter(|_| bytes[0] != b'"') {
-                Some((_, text)) => expanded.extend([&rest[..start], text.as_ref()?]),
+                Some((_, meant)) => {
+                    // A location inside another is written without its `loc(...)`.
+                    let meant = meant.as_deref()?;
+                    let inner = meant
+                        .strip_prefix("loc(")
+                        .filter(|_| text.starts_with("loc("));
+                    expanded.extend([
+                        &rest[..start],
+                        inner
+                            .and_then(|inner| inner.strip_suffix(')'))
+                            .unwrap_or(meant),
+                    ]);
+                }
                 None => expanded.push_str(&rest[..start + length]),
             }
             if expanded.len() > text.len() + EXPANSION_LIMIT {
@@ -159,6 +171,8 @@ impl<'a> Parser<'a> {
     /// Fails unless `name`, which is not known, may pass through.
     pub(super) fn check_unregistered(&self, start: Mark, what: &str, name: &str) -> Result<()> {
         let message = match self.dialect(name) {
+            // Upstream's dialect of the same name may have more types and attributes.
+            Some(_) if self.options.allow_unregistered && what != "op" => return Ok(()),
             Some(dialect) => format!("the dialect `{}` has no {what} `{name}`", dialect.name),
             None if self.options.allow_unregistered => return Ok(()),
             None => format!(
@@ -301,7 +315,8 @@ impl<'a> Parser<'a> {
                     .map(|text| self.ir.intern(OpaqueAttr { text, ty: None }))
             }
             b'[' => {
-                let items = self.nested(|parser| parser.list("[", "]", Self::attribute))?;
+                let items =
+                    self.nested(|parser| parser.list("[", "]", Self::enclosed_attribute))?;
                 self.intern_at(start, ArrayAttr(items))
             }
             b'{' => {
@@ -312,6 +327,16 @@ impl<'a> Parser<'a> {
                 .named()?
                 .map_or_else(|| self.opaque_attribute(start, b"<"), Ok),
             _ => self.keyword_attribute(),
+        }
+    }
+
+    /// Reads an attribute in a list or a dictionary, where a colon after a string can only start its type.
+    fn enclosed_attribute(&mut self) -> Result<Attribute> {
+        let (start, attribute) = (self.mark(), self.attribute()?);
+        if self.byte() == b':' && attribute.is::<StringAttr>(self.ir) {
+            self.opaque_attribute(start, b"")
+        } else {
+            Ok(attribute)
         }
     }
 
@@ -448,7 +473,7 @@ impl<'a> Parser<'a> {
             Ok((
                 name,
                 if parser.eat("=") {
-                    parser.attribute()?
+                    parser.enclosed_attribute()?
                 } else {
                     Attribute::UNIT
                 },

@@ -47,6 +47,7 @@ const OPS: &str = "\
     INTEL.RoundFToTF32 INotEqual ISub ISubBorrow Image ImageDrefGather ImageFetch ImageQuerySize \
     ImageRead ImageSampleExplicitLod ImageSampleImplicitLod ImageSampleProjDrefImplicitLod \
     ImageWrite InBoundsPtrAccessChain IsFinite IsInf IsNan KHR.AssumeTrue \
+    KHR.CooperativeMatrixLength \
     KHR.CooperativeMatrixLoad KHR.CooperativeMatrixMulAdd KHR.CooperativeMatrixStore KHR.GroupFMul \
     KHR.GroupIMul KHR.SubgroupBallot Kill Load LogicalAnd LogicalEqual LogicalNot LogicalNotEqual \
     LogicalOr MatrixTimesMatrix MatrixTimesScalar MatrixTimesVector MemoryBarrier Not Ordered \

@@ -139,6 +139,8 @@ struct Assembler<'a> {
     lines: Vec<[u32; 3]>,
     opcodes: FxHashMap<(Set, &'static str), Opcode>,
     ids: FxHashMap<&'a str, u32>,
+    /// For each id from 1 on, its first use, until it is defined.
+    undefined: Vec<Option<Token<'a>>>,
     known: FxHashMap<u32, Known>,
     /// What the instructions and enumerants so far require.
     requirements: Vec<&'static Requirements>,
@@ -154,13 +156,16 @@ pub fn assemble<'a>(file: &'a str, source: &str) -> Result<Binary<'a>> {
         .map(|(name, opcode)| ((opcode.info().set, name), opcode))
         .collect();
     let (words, lines) = (vec![0; HEADER_WORDS], Vec::new());
-    let (ids, known, requirements, extensions, interface) = Default::default();
+    let (ids, undefined, known, requirements, extensions, interface) = Default::default();
     let mut assembler = Assembler {
         source,
         rest: &tokens,
-        file, words, lines,
+        file,
+        words,
+        lines,
         opcodes,
         ids,
+        undefined,
         known,
         requirements,
         extensions,
@@ -168,6 +173,9 @@ pub fn assemble<'a>(file: &'a str, source: &str) -> Result<Binary<'a>> {
     };
     while let Some(&first) = assembler.rest.first() {
         assembler.instruction(first)?;
+    }
+    if let Some(&token) = assembler.undefined.iter().flatten().next() {
+        return Err(assembler.error(token, format!("`{}` is never defined", token.text)));
     }
     let comments = source
         .lines()
@@ -183,7 +191,11 @@ pub fn assemble<'a>(file: &'a str, source: &str) -> Result<Binary<'a>> {
     let (mut words, mut lines) = (assembler.words, assembler.lines);
     words[..HEADER_WORDS].copy_from_slice(&header);
     lines.extend(lines.is_empty().then_some([0, 1, 1]));
-    Ok(Binary { words: words.into(), file, lines })
+    Ok(Binary {
+        words: words.into(),
+        file,
+        lines,
+    })
 }
 
 impl<'a> Assembler<'a> {
@@ -228,8 +240,18 @@ impl<'a> Assembler<'a> {
         if token.text.len() < 2 || !token.text.starts_with('%') {
             return Err(self.expected(token, "an id"));
         }
-        let next = self.ids.len() as u32 + 1;
-        Ok(*self.ids.entry(token.text).or_insert(next))
+        Ok(*self.ids.entry(token.text).or_insert_with(|| {
+            self.undefined.push(Some(token));
+            self.undefined.len() as u32
+        }))
+    }
+
+    fn define(&mut self, token: Token<'a>) -> Result<u32> {
+        let id = self.id(token)?;
+        match self.undefined[id as usize - 1].take() {
+            Some(_) => Ok(id),
+            None => Err(self.error(token, format!("`{}` is already defined", token.text))),
+        }
     }
 
     /// Takes the next token, unless it starts another instruction.
@@ -249,7 +271,7 @@ impl<'a> Assembler<'a> {
     fn instruction(&mut self, first: Token<'a>) -> Result<()> {
         let (result, name, rest) = match self.rest {
             [result, Token { text: "=", .. }, name, rest @ ..] => {
-                (Some(self.id(*result)?), *name, rest)
+                (Some(self.define(*result)?), *name, rest)
             }
             all => (None, first, &all[1..]),
         };
@@ -269,8 +291,7 @@ impl<'a> Assembler<'a> {
                 ),
             ));
         }
-        self.lines
-            .push([start as u32, first.line, first.column]);
+        self.lines.push([start as u32, first.line, first.column]);
         self.words.push(info.number.into());
         self.requirements.push(info.requirements());
         let too_few =

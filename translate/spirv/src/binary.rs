@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use shale_ir::builtin::IntegerType;
-use shale_ir::{Ir, SmallVec, Diagnostic, Location, Name, Place, Position, Result};
+use shale_ir::{Diagnostic, Ir, Location, Name, Place, Position, Result, SmallVec};
 use shale_spirv::Opcode;
 use shale_spirv::grammar::{Enumeration, Set, Version};
 
@@ -70,8 +70,14 @@ impl<'a> Binary<'a> {
         let (chunks, rest) = bytes.as_chunks();
         let words = match bytemuck::try_cast_slice(bytes) {
             Ok(words @ [MAGIC, ..]) => Cow::Borrowed(words),
-            _ if bytes.starts_with(&MAGIC.to_be_bytes()) => chunks.iter().map(|&chunk| u32::from_be_bytes(chunk)).collect(),
-            _ => chunks.iter().map(|&chunk| u32::from_le_bytes(chunk)).collect(),
+            _ if bytes.starts_with(&MAGIC.to_be_bytes()) => chunks
+                .iter()
+                .map(|&chunk| u32::from_be_bytes(chunk))
+                .collect(),
+            _ => chunks
+                .iter()
+                .map(|&chunk| u32::from_le_bytes(chunk))
+                .collect(),
         };
         let binary = Self {
             words,
@@ -133,7 +139,10 @@ impl<'a> Binary<'a> {
 
     #[cold]
     fn too_few_operands(&self, offset: usize, opcode: Opcode) -> Diagnostic {
-        self.error(offset, format!("{} has too few operands", opcode.info().name()))
+        self.error(
+            offset,
+            format!("{} has too few operands", opcode.info().name()),
+        )
     }
 
     #[cold]
@@ -175,7 +184,11 @@ impl<'a> Binary<'a> {
 
     /// The instructions from the word at `start` up to the word at `end`.
     pub fn instructions(&self, start: usize, end: usize) -> Instructions<'_> {
-        Instructions { binary: self, start, end }
+        Instructions {
+            binary: self,
+            start,
+            end,
+        }
     }
 }
 
@@ -196,7 +209,9 @@ impl<'a> Iterator for Instructions<'a> {
             return None;
         }
         let instruction = self.binary.instruction(self.start);
-        self.start = instruction.as_ref().map_or(self.end, |instruction| instruction.end);
+        self.start = instruction
+            .as_ref()
+            .map_or(self.end, |instruction| instruction.end);
         Some(instruction)
     }
 }

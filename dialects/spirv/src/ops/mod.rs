@@ -35,6 +35,7 @@ pub(crate) static ALL: &[&OpInfo] = &[
     CompositeInsert::INFO,
     VectorShuffle::INFO,
     Select::INFO,
+    CooperativeMatrixLength::INFO,
     FunctionCall::INFO,
     Return::INFO,
     ReturnValue::INFO,

@@ -1,7 +1,7 @@
 //! Constants, memory and composites.
 
 use shale_ir::builtin::SymbolRef;
-use shale_ir::{Attribute, Bool, Integer, Op, OpResult, Operand, Operands};
+use shale_ir::{Attribute, Bool, Integer, Op, OpResult, Operand, Operands, Type};
 
 use crate::syntax::{instruction, values as syntax};
 use crate::types::PointerType;
@@ -198,4 +198,15 @@ pub struct Select {
     pub false_value: Operand,
     /// The choice.
     pub result: OpResult,
+}
+
+/// How many components of a cooperative matrix each invocation holds.
+#[derive(Op)]
+#[op(name = "spirv.KHR.CooperativeMatrixLength", code = Opcode::CooperativeMatrixLengthKHR.code())]
+#[op(traits(Pure), format = "attr-dict `:` $matrix", infer = |_, _| Type::I32)]
+pub struct CooperativeMatrixLength {
+    /// The type of the matrix.
+    pub matrix: Type,
+    /// An `i32`.
+    pub result: OpResult<Integer>,
 }

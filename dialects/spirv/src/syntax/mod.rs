@@ -8,6 +8,7 @@ pub(crate) mod control_flow;
 mod formats;
 pub(crate) mod instruction;
 pub(crate) mod module;
+pub(crate) mod synonyms;
 pub(crate) mod types;
 pub(crate) mod values;
 

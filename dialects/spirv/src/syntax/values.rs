@@ -72,7 +72,7 @@ pub fn print_constant(printer: &mut Printer, op: Op) {
 }
 
 /// `constant`, with its nested lists made composites of `ty`.
-fn typed(ir: &mut Ir, constant: Attribute, ty: Type) -> Option<Attribute> {
+pub(super) fn typed(ir: &mut Ir, constant: Attribute, ty: Type) -> Option<Attribute> {
     let Some(ArrayAttr(items)) = constant.get(ir).cloned() else {
         return Some(constant);
     };

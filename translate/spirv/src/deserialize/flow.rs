@@ -236,7 +236,10 @@ fn link(
     let mut take = |at: &mut Instruction| match positions.get(&at.word()?) {
         None => Err(at.error("names a block that its function does not have")),
         Some(0) => Err(at.error("names the first block of its function")),
-        Some(&position) => Ok(node.successors.push(position)),
+        Some(&position) => {
+            node.successors.push(position);
+            Ok(())
+        }
     };
     if let Some(merging) = &mut node.merging {
         (0..count).try_for_each(|_| take(merging))?;

@@ -37,8 +37,10 @@ pub struct Index {
 impl Index {
     pub fn new(binary: &Binary) -> Result<Self> {
         let (mut index, mut groups, mut function) = (Self::default(), Vec::new(), None);
-        index.definitions.reserve(binary.words.len().min(binary.bound() as usize));
-for instruction in binary.instructions(HEADER_WORDS, binary.words.len()) {
+        index
+            .definitions
+            .reserve(binary.words.len().min(binary.bound() as usize));
+        for instruction in binary.instructions(HEADER_WORDS, binary.words.len()) {
             let instruction = instruction?;
             index.count += 1;
             if instruction.opcode.info().has_result {

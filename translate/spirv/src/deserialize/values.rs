@@ -7,7 +7,9 @@ use shale_ir::nesting::{TYPE_LIMIT, descend};
 use shale_ir::{Block, Builder, Op, Result, SmallVec, Type, Value};
 use shale_spirv::constants::{self, NullAttr, UndefAttr};
 use shale_spirv::grammar::{Category, Kind};
-use shale_spirv::ops::{FunctionCall, ReferenceOf, SpecConstantOperation, Undef, Variable};
+use shale_spirv::ops::{
+    CooperativeMatrixLength, FunctionCall, ReferenceOf, SpecConstantOperation, Undef, Variable,
+};
 use shale_spirv::{Form, Literals, Opcode, build};
 
 use super::constructs::{Constructs, Place};
@@ -253,6 +255,10 @@ impl Values<'_, '_> {
             }
             (_, Opcode::Phi | Opcode::SelectionMerge | Opcode::LoopMerge) => return Ok(None),
             (_, Opcode::Undef) => Undef::build(builder, ty).op,
+            (_, Opcode::CooperativeMatrixLengthKHR) => {
+                let matrix = self.globals.take_type(builder, at)?;
+                CooperativeMatrixLength::build(builder, matrix).op
+            }
             (_, Opcode::Variable) => {
                 at.word()?;
                 let initializer = (!at.rest.is_empty())

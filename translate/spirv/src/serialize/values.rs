@@ -2,7 +2,7 @@
 
 use shale_ir::{EntityMap, Ir, Op, Result, Type, Value, smallvec};
 use shale_spirv::grammar::{Set, StorageClass};
-use shale_spirv::ops::{AddressOf, Func, ReferenceOf, Variable};
+use shale_spirv::ops::{AddressOf, CooperativeMatrixLength, Func, ReferenceOf, Variable};
 use shale_spirv::{Form, Item, Items, Opcode, constants, literals, opcode};
 
 use super::ids::Ids;
@@ -147,7 +147,11 @@ impl Values<'_, '_> {
         match opcode(ir, op) {
             _ if is_global(ir, op) => Ok(()),
             Some(opcode)
-                if opcode.form() == Form::Instruction || opcode == Opcode::FunctionCall =>
+                if opcode.form() == Form::Instruction
+                    || matches!(
+                        opcode,
+                        Opcode::FunctionCall | Opcode::CooperativeMatrixLengthKHR
+                    ) =>
             {
                 self.instruction(op, opcode)
             }
@@ -181,6 +185,9 @@ impl Values<'_, '_> {
         if let Some(callee) = ir.callee(op) {
             words.push(symbols::id(self.ids, callee)?);
         }
+        if let Some(length) = ir.get::<CooperativeMatrixLength>(op) {
+            words.push(self.ids.ty(length.matrix)?);
+        }
         if literals(ir, op).is_empty() {
             for &operand in operands {
                 words.push(self.operand(operand)?);
@@ -198,8 +205,10 @@ impl Values<'_, '_> {
         }
         if info.has_result {
             let (id, label) = (self.ids.out.new_id(), self.label);
-            let is_in_block = |&operand: &Value| matches!(self.written[self.resolve(operand)], Written::InBlock { .. });
-let written = if opcode == Opcode::SampledImage && !operands.iter().any(is_in_block) {
+            let is_in_block = |&operand: &Value| {
+                matches!(self.written[self.resolve(operand)], Written::InBlock { .. })
+            };
+            let written = if opcode == Opcode::SampledImage && !operands.iter().any(is_in_block) {
                 Written::InBlock { id, label }
             } else {
                 Written::Local(id)
