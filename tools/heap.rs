@@ -13,11 +13,11 @@ const HUGE_PAGE: usize = 2 << 20;
 /// What a small shader needs in all.
 const SMALL_PAGES: usize = 256 << 10;
 
-/// Address space only: a page takes memory once it is written.
-const RESERVE: i32 = 256 << 20;
+/// How much of the heap may have huge pages. A page takes memory only once it is written.
+const RESERVE: i32 = 64 << 20;
 
-/// glibc's greatest. Smaller blocks come from the heap, and so from its huge pages.
-const MAPPING_THRESHOLD: i32 = 32 << 20;
+/// Once that is used up, blocks of this size are mapped one by one, to grow without leaving holes.
+const MAPPING_THRESHOLD: i32 = 4 << 20;
 
 /// How much glibc adds each time that it extends a heap after that.
 const GROWTH: i32 = 1 << 20;

@@ -6,7 +6,7 @@ use crate::Ir;
 const LARGE: usize = 40_000;
 
 /// How many pieces the work is cut into, however many threads there are.
-const PIECES: usize = 32;
+pub(crate) const PIECES: usize = 32;
 
 /// Whether [`map_pieces`] would cut up `count` items of `ir`.
 pub(crate) fn is_worthwhile(ir: &Ir, count: usize) -> bool {

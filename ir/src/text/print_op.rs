@@ -244,7 +244,9 @@ impl Printer<'_> {
         let all: Vec<Op> = ir.ops(block).collect();
         for run in all.chunk_by(|one, other| stands_alone(one) && stands_alone(other)) {
             if parallel::is_worthwhile(ir, run.len()) {
-                self.functions(run)
+                // In waves, so that little of the text is held twice.
+                let wave = run.len().div_ceil(4).max(parallel::PIECES);
+                run.chunks(wave).for_each(|wave| self.functions(wave))
             } else {
                 self.lines(run.iter().copied())
             }

@@ -9,8 +9,8 @@ use shale_spirv::grammar::{Category, Kind, Set};
 
 use crate::binary::{Binary, HEADER_WORDS, Instruction};
 
-/// The column of each instruction's name.
-const INDENT: usize = 15;
+/// What comes before the name of an instruction that has no result.
+const INDENT: &str = "               ";
 
 /// The assembly of `bytes`, the content of the binary `file`.
 pub fn disassemble(file: &str, bytes: &[u8]) -> Result<String> {
@@ -53,6 +53,14 @@ impl Disassembler {
             .get(&id)
             .cloned()
             .unwrap_or_else(|| id.to_string())
+    }
+
+    fn push_id(&self, text: &mut String, id: u32) {
+        text.push('%');
+        match self.names.get(&id) {
+            Some(name) => *text += name,
+            None => *text += itoa::Buffer::new().format(id),
+        }
     }
 
     fn string(&mut self, instruction: &mut Instruction) -> Result<String> {
@@ -134,14 +142,16 @@ impl Disassembler {
 
     fn write(&mut self, text: &mut String, mut instruction: Instruction) -> Result<()> {
         let info = instruction.opcode.info();
-        let result = if info.has_result {
-            format!("%{} = ", self.name(instruction.result))
-        } else {
-            String::new()
-        };
-        let _ = write!(text, "{result:>INDENT$}{}", info.name());
+        let start = text.len();
+        if info.has_result {
+            self.push_id(text, instruction.result);
+            *text += " = ";
+        }
+        text.insert_str(start, INDENT.get(text.len() - start..).unwrap_or(""));
+        *text += info.name();
         if info.has_type {
-            let _ = write!(text, " %{}", self.name(instruction.ty));
+            text.push(' ');
+            self.push_id(text, instruction.ty);
         }
         // The literals of a switch have the type of its selector, and those of a constant its own.
         let first = instruction.rest.first().copied().unwrap_or(0);
@@ -156,6 +166,11 @@ impl Disassembler {
                 .next()
                 .ok_or_else(|| instruction.error("has too many operands"))?;
             let word = instruction.rest[0];
+            text.push(' ');
+            if kind.category() == Category::Id {
+                self.push_id(text, instruction.word()?);
+                continue;
+            }
             let operand = match (kind, self.numbers.get(&typed).copied()) {
                 (Kind::LiteralString, _) => format!(
                     "\"{}\"",
@@ -167,13 +182,12 @@ impl Disassembler {
                     number.read(&mut instruction)?
                 }
                 (Kind::LiteralFloat, _) => Number::Float(32).read(&mut instruction)?,
-                _ => self.word(kind, instruction.word()?),
+                _ => spell_word(kind, instruction.word()?),
             };
             let extended = self
                 .sets
                 .get(&first)
                 .filter(|_| kind == Kind::LiteralExtInstInteger);
-            text.push(' ');
             if let Some(opcode) = extended.and_then(|&set| Opcode::from_number(set, word)) {
                 *text += opcode.info().name();
                 walker = opcode.walker();
@@ -185,18 +199,17 @@ impl Disassembler {
         text.push('\n');
         Ok(())
     }
+}
 
-    fn word(&self, kind: Kind, word: u32) -> String {
-        match (kind.category(), Opcode::from_number(Set::Core, word)) {
-            (Category::Id, _) => format!("%{}", self.name(word)),
-            // The tables have `Dim2D` for what assembly calls `2D`.
-            _ if kind == Kind::Dim => kind.spell(word).trim_start_matches("Dim").to_owned(),
-            (Category::ValueEnum | Category::BitEnum, _) => kind.spell(word).into_owned(),
-            (_, Some(opcode)) if kind == Kind::LiteralSpecConstantOpInteger => {
-                opcode.info().name().trim_start_matches("Op").to_owned()
-            }
-            _ => word.to_string(),
+fn spell_word(kind: Kind, word: u32) -> String {
+    match (kind.category(), Opcode::from_number(Set::Core, word)) {
+        // The tables have `Dim2D` for what assembly calls `2D`.
+        _ if kind == Kind::Dim => kind.spell(word).trim_start_matches("Dim").to_owned(),
+        (Category::ValueEnum | Category::BitEnum, _) => kind.spell(word).into_owned(),
+        (_, Some(opcode)) if kind == Kind::LiteralSpecConstantOpInteger => {
+            opcode.info().name().trim_start_matches("Op").to_owned()
         }
+        _ => word.to_string(),
     }
 }
 

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use super::Preprocessed;
-use crate::{Coordinates, Point, Symbol, TokenKind, Unit, lexer, literal, spell};
+use crate::{Coordinates, Point, Symbol, Token, TokenKind, Unit, lexer, literal, spell};
 
 /// A longer gap is bridged by a `#line` directive and not by empty lines.
 const MOST_EMPTY_LINES: u32 = 8;
@@ -15,6 +15,7 @@ struct Printer<'a> {
     line: u32,
     /// The spelling of the last token on the current line.
     previous: &'a str,
+    previous_end: Point,
 }
 
 impl Preprocessed {
@@ -26,6 +27,7 @@ impl Preprocessed {
             file: Symbol::default(),
             line: 0,
             previous: "",
+            previous_end: Point::default(),
         };
         let mut pragmas = self.pragmas.iter().peekable();
         for (position, token) in self.tokens.iter().enumerate() {
@@ -38,11 +40,7 @@ impl Preprocessed {
                 printer.end_line();
             }
             if token.kind != TokenKind::End {
-                printer.token(
-                    token.spelling(&unit.symbols),
-                    token.after_space,
-                    token.point,
-                );
+                printer.token(*token, token.spelling(&unit.symbols));
             }
         }
         printer.end_line();
@@ -84,13 +82,23 @@ impl<'a> Printer<'a> {
         column
     }
 
-    fn token(&mut self, spelling: &'a str, after_space: bool, point: Point) {
-        let column = self.move_to(point);
+    fn token(&mut self, token: Token, spelling: &'a str) {
+        // Most tokens follow the last one as they do in their file, and need no lookup of their line.
+        let follows = !self.previous.is_empty()
+            && !token.starts_line
+            && !token.point.is_in_macro()
+            && token.point == self.previous_end.plus(token.after_space.into());
+        let column = if follows {
+            0
+        } else {
+            self.move_to(token.point)
+        };
         if self.previous.is_empty() {
             self.text.extend((1..column).map(|_| ' '));
-        } else if after_space || would_merge(self.previous, spelling) {
+        } else if token.after_space || !follows && would_merge(self.previous, spelling) {
             self.text.push(' ');
         }
+        self.previous_end = token.point.plus(spelling.len() as u32);
         self.text.push_str(spelling);
         self.previous = spelling;
     }

@@ -58,7 +58,7 @@ impl Known {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn translate(
     file: &SourceFile,
     table: &mut [Symbol],

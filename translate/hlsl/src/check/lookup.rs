@@ -157,11 +157,18 @@ impl<'a> Checker<'a, '_> {
         if declared.is_some() || !matches!(scope, ScopeId::VULKAN | ScopeId::BUILTIN) {
             return declared;
         }
-        let entity = self.builtin(scope, name)?;
+        if self.names.not_built_in.contains(&(scope, name)) {
+            return None;
+        }
+        let Some(entity) = self.builtin(scope, name) else {
+            self.names.not_built_in.insert((scope, name));
+            return None;
+        };
         self.names.insert(scope, name, entity);
         Some(entity).filter(|entity| wanted == Wanted::Anything || entity.is_type_or_scope())
     }
 
+    #[cold]
     fn builtin(&self, scope: ScopeId, name: Symbol) -> Option<Entity<'a>> {
         let name = self.text(name);
         let (ty, full_name) = match scope {

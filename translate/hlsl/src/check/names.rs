@@ -1,6 +1,6 @@
 //! Scopes, and what the names in them mean.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use shale_hlsl::{Intrinsic, Number};
 use shale_translate_cfamily::{Scopes, Symbol};
 
@@ -96,6 +96,8 @@ pub(super) struct Names<'a> {
     /// Types whose names a variable or a function of the same scope has taken.
     hidden_types: FxHashMap<(ScopeId, Symbol), Entity<'a>>,
     pub locals: Scopes<Entity<'a>>,
+    /// The names that the tables of built-ins have been searched for in vain.
+    pub not_built_in: FxHashSet<(ScopeId, Symbol)>,
 }
 
 impl<'a> Names<'a> {
@@ -121,6 +123,7 @@ impl<'a> Names<'a> {
             scopes: vec![Scope::default(), namespace(), Scope::default(), namespace()],
             members,
             hidden_types: FxHashMap::default(),
+            not_built_in: FxHashSet::default(),
             locals: Scopes::default(),
         }
     }
