@@ -51,22 +51,18 @@ impl Ir {
     /// dictionary, its results and the arguments of its blocks.
     pub fn visit_elements(&self, op: Op, mut each: impl FnMut(Element)) {
         let attributes = self.slots(op).iter().copied().chain([self.dictionary(op)]);
-        attributes
-            .flatten()
-            .for_each(|attribute| each(attribute.into()));
-        self.results(op)
-            .iter()
-            .for_each(|&result| each(self.type_of(result).into()));
-        for block in self
-            .regions(op)
-            .iter()
-            .flat_map(|&region| self.blocks(region))
-        {
+        for attribute in attributes.flatten() {
+            each(attribute.into());
+        }
+        for &result in self.results(op).iter() {
+            each(self.type_of(result).into());
+        }
+        for block in self.blocks_of(op) {
             for &argument in self.arguments(block) {
                 each(self.type_of(argument).into());
-                self.dictionary(argument)
-                    .into_iter()
-                    .for_each(|all| each(all.into()));
+                if let Some(all) = self.dictionary(argument) {
+                    each(all.into());
+                }
             }
         }
     }
@@ -100,10 +96,9 @@ impl Ir {
         let mut pending = SmallVec::<[Element; 8]>::from_slice(&[element]);
         while let Some(element) = pending.pop() {
             if !std::mem::replace(&mut seen[element], true) {
-                element
-                    .get(self)
-                    .into_iter()
-                    .for_each(|&SymbolRef(name)| each(name));
+                if let Some(&SymbolRef(name)) = element.get(self) {
+                    each(name);
+                }
                 element.visit(self, &mut |inner| pending.push(inner));
             }
         }

@@ -104,13 +104,18 @@ pub(crate) static INLINING: Inlining = Inlining {
     prepare: prepare_to_inline,
 };
 
-/// A copy of a function's body defines no function, so it must not tell a debugger that it does.
+/// A copy of a function's body is no function and has no parameters, so it must not tell a debugger
+/// of either.
 fn prepare_to_inline(ir: &mut Ir, function: Op) {
-    let definitions: Vec<Op> = ir
-        .walk(function)
-        .filter(|&op| opcode(ir, op) == Some(Opcode::DebugFunctionDefinition))
-        .collect();
-    definitions.into_iter().for_each(|op| ir.erase(op));
+    let is_parameter = |&value: &Value| ir.definition(value).is_none();
+    let is_stale = |&op: &Op| match opcode(ir, op) {
+        Some(Opcode::DebugFunctionDefinition) => true,
+        Some(Opcode::DebugDeclare) => ir.operands(op).iter().any(is_parameter),
+        _ => false,
+    };
+    for op in ir.walk(function).filter(is_stale).collect::<Vec<Op>>() {
+        ir.erase(op);
+    }
     returns::merge(ir, function);
 }
 

@@ -155,10 +155,9 @@ fn pass_results_as_arguments(ir: &mut Ir, construct: Op) -> Option<()> {
         let home = ir.defining_block(value)?;
         if home != merge && ir.op_around(home) == Some(construct) {
             let argument = ir.add_argument(merge, ir.type_of(value));
-            ir.incoming(merge)
-                .collect::<Vec<_>>()
-                .into_iter()
-                .for_each(|edge| ir.add_edge_argument(edge, value));
+            for edge in ir.incoming(merge).collect::<Vec<_>>() {
+                ir.add_edge_argument(edge, value);
+            }
             ir.set_operand(last, position, argument);
         }
     }

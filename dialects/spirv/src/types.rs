@@ -375,6 +375,16 @@ pub fn element(ir: &Ir, ty: Type) -> Option<Type> {
         })
 }
 
+/// The type of each member of a struct, or the one type of the parts of another composite.
+pub fn part_types(ir: &Ir, ty: Type) -> impl Iterator<Item = Type> {
+    let structure = ty.get::<StructType>(ir);
+    let members = structure.map_or(&[][..], |structure| &structure.members);
+    members
+        .iter()
+        .map(|member| member.ty)
+        .chain(element(ir, ty))
+}
+
 /// How many parts the composite `ty` has, if that is known before specialization.
 pub fn part_count(ir: &Ir, ty: Type) -> Option<u32> {
     (ty.vector_length(ir))

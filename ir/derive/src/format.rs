@@ -36,11 +36,14 @@ pub fn parse(format: &LitStr) -> Result<Vec<Item>> {
 
 /// `items` and the items of their groups.
 pub fn flatten(items: &[Item]) -> Vec<&Item> {
-    let inner = |item| match item {
-        &Item::Optional(_, ref items) => flatten(items),
-        _ => vec![item],
-    };
-    items.iter().flat_map(inner).collect()
+    let mut all = Vec::new();
+    for item in items {
+        match item {
+            Item::Optional(_, inner) => all.extend(flatten(inner)),
+            _ => all.push(item),
+        }
+    }
+    all
 }
 
 struct Reader<'a> {

@@ -39,9 +39,9 @@ impl Analysis for CallGraph {
                 ))
             };
             let calls: Vec<(Op, Op)> = ir.walk(function).filter_map(resolve).collect();
-            calls
-                .iter()
-                .for_each(|&(_, callee)| functions.entry(callee).or_default().times_called += 1);
+            for &(_, callee) in calls.iter() {
+                functions.entry(callee).or_default().times_called += 1;
+            }
             functions.entry(function).or_default().calls = calls;
         }
         let mut seen = EntityMap::default();
@@ -50,11 +50,10 @@ impl Analysis for CallGraph {
                 &ir.slots(op)[usize::from(ir.has(op, Traits::CALL)).min(ir.slots(op).len())..];
             for attribute in own.iter().copied().chain([ir.dictionary(op)]).flatten() {
                 ir.visit_symbols(attribute.into(), &mut seen, &mut |name| {
-                    symbols
-                        .get(name)
-                        .and_then(|op| functions.get_mut(&op))
-                        .into_iter()
-                        .for_each(|function| function.is_referenced = true);
+                    if let Some(function) = symbols.get(name).and_then(|op| functions.get_mut(&op))
+                    {
+                        function.is_referenced = true;
+                    }
                 });
             }
         }

@@ -68,10 +68,9 @@ impl DominatorTree {
             order,
             subtrees: Vec::new(),
         };
-        tree.order
-            .iter()
-            .zip(1..)
-            .for_each(|(node, rank)| tree.ranks[node.index()] = rank);
+        for (node, rank) in tree.order.iter().zip(1..) {
+            tree.ranks[node.index()] = rank;
+        }
         tree.parents[ROOT as usize] = ROOT;
         let mut changed = true;
         while std::mem::take(&mut changed) {

@@ -32,9 +32,9 @@ struct Adjacency {
 impl Adjacency {
     fn new(count: usize, pairs: impl DoubleEndedIterator<Item = (Node, Node)> + Clone) -> Self {
         let mut starts = vec![0; count + 1];
-        pairs
-            .clone()
-            .for_each(|(from, _)| starts[from.index()] += 1);
+        for (from, _) in pairs.clone() {
+            starts[from.index()] += 1;
+        }
         (0..count).for_each(|index| starts[index + 1] += starts[index]);
         let mut nodes = vec![Node::from_index(0); starts[count] as usize];
         for (from, to) in pairs.rev() {
@@ -90,9 +90,9 @@ impl FlowGraph {
             }
         }
         let mut edges = Vec::with_capacity(2 * graph.len());
-        graph
-            .nodes()
-            .for_each(|node| graph.find_successors(ir, node, |to| edges.push((node, to))));
+        for node in graph.nodes() {
+            graph.find_successors(ir, node, |to| edges.push((node, to)));
+        }
         graph.successors = Adjacency::new(graph.len(), edges.iter().copied());
         graph.predecessors =
             Adjacency::new(graph.len(), edges.iter().map(|&(from, to)| (to, from)));

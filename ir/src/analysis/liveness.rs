@@ -19,11 +19,9 @@ impl Analysis for Liveness {
                 .ops(ir, node)
                 .filter(|&op| !is_entered(ir, op))
                 .flat_map(|op| ir.results(op));
-            graph
-                .parameters(ir, node)
-                .iter()
-                .chain(results)
-                .for_each(|&value| homes[value] = Some(node));
+            for &value in graph.parameters(ir, node).iter().chain(results) {
+                homes[value] = Some(node);
+            }
             uses.extend(
                 graph
                     .ops(ir, node)

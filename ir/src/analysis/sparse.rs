@@ -53,11 +53,9 @@ pub fn solve<L: Lattice>(
         if let Some(op) = solver.ops.pop() {
             solver.run(ir, op);
         } else if let Some(node) = solver.nodes.pop() {
-            graph
-                .ops(ir, node)
-                .collect::<SmallVec<[Op; 16]>>()
-                .into_iter()
-                .for_each(|op| solver.run(ir, op));
+            for op in graph.ops(ir, node).collect::<SmallVec<[Op; 16]>>() {
+                solver.run(ir, op);
+            }
         } else {
             return solver.facts;
         }

@@ -148,10 +148,7 @@ impl<'ir> Converter<'ir> {
 
     /// The results of `op` and the arguments of its blocks.
     fn defined_by(&self, op: Op) -> Values {
-        let blocks = self
-            .regions(op)
-            .iter()
-            .flat_map(|&region| self.blocks(region));
+        let blocks = self.blocks_of(op);
         self.results(op)
             .iter()
             .chain(blocks.flat_map(|block| self.arguments(block)))
@@ -223,10 +220,9 @@ pub fn convert<'ir>(conversion: &mut impl Conversion<'ir>, root: Op) -> Result<(
         converter.go_before(op);
         converter.reconnect(op, legality == Legality::Legal);
     }
-    replaced
-        .into_iter()
-        .rev()
-        .for_each(|op| converter.erase(op));
+    for op in replaced.into_iter().rev() {
+        converter.erase(op);
+    }
     Ok(())
 }
 

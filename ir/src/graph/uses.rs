@@ -57,8 +57,9 @@ impl Graph {
     }
 
     pub(super) fn drop_uses(&mut self, span: Span) {
-        span.range()
-            .for_each(|index| self.detach(Use::from_index(index)));
+        for index in span.range() {
+            self.detach(Use::from_index(index));
+        }
     }
 
     /// Puts `values` in place of the uses in `old`, which has room for `capacity`.

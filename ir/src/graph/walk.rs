@@ -3,7 +3,7 @@
 use std::iter::successors;
 
 use super::{Block, Edge, Ir, Op, Region, Value};
-use crate::Traits;
+use crate::{OpDefinition, Traits, View};
 
 impl Ir {
     /// The block that holds `op`.
@@ -128,13 +128,21 @@ impl Ir {
         self.first_block(*self.regions(op).first()?)
     }
 
+    /// The blocks of all regions of `op`.
+    #[inline]
+    pub fn blocks_of(&self, op: Op) -> impl Iterator<Item = Block> {
+        let regions = self.regions(op).iter();
+        regions.flat_map(|&region| self.blocks(region))
+    }
+
     /// The ops directly in the regions of `op`.
     pub fn children(&self, op: Op) -> impl Iterator<Item = Op> {
-        let blocks = self
-            .regions(op)
-            .iter()
-            .flat_map(|&region| self.blocks(region));
-        blocks.flat_map(|block| self.ops(block))
+        self.blocks_of(op).flat_map(|block| self.ops(block))
+    }
+
+    /// The ops directly in the regions of `op` that are a `T`.
+    pub fn children_of<T: OpDefinition>(&self, op: Op) -> impl Iterator<Item = View<T>> {
+        self.children(op).filter_map(|child| self.get(child))
     }
 
     /// The edges that go to `block`, oldest first.

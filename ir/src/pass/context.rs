@@ -112,9 +112,9 @@ impl PassContext<'_> {
 
     /// Says that the cached analyses of kind `A` still hold when the pass ends.
     pub fn preserve<A: Analysis>(&mut self) {
-        self.preserved
-            .iter_mut()
-            .for_each(|kept| kept.push(TypeId::of::<A>()));
+        for kept in self.preserved.iter_mut() {
+            kept.push(TypeId::of::<A>());
+        }
     }
 
     /// Says that the pass changes nothing.

@@ -63,9 +63,9 @@ impl PatternSet {
 impl FromIterator<Pattern> for PatternSet {
     fn from_iter<I: IntoIterator<Item = Pattern>>(patterns: I) -> Self {
         let mut set = Self::default();
-        patterns
-            .into_iter()
-            .for_each(|pattern| set.by_root.entry(pattern.root).or_default().push(pattern));
+        for pattern in patterns {
+            set.by_root.entry(pattern.root).or_default().push(pattern);
+        }
         set
     }
 }

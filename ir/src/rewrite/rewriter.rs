@@ -61,9 +61,9 @@ impl Rewriter<'_> {
 
     /// Makes what uses `old` use `new`.
     pub fn replace_all_uses(&mut self, old: Value, new: Value) {
-        self.builder
-            .users(old)
-            .for_each(|user| self.work.revisit(user));
+        for user in self.builder.users(old) {
+            self.work.revisit(user);
+        }
         self.builder.replace_all_uses(old, new);
     }
 
@@ -85,9 +85,9 @@ impl Rewriter<'_> {
         change(&mut self.builder);
         self.release(&inputs);
         for &result in self.builder.ir.results(op) {
-            self.builder
-                .users(result)
-                .for_each(|user| self.work.revisit(user));
+            for user in self.builder.users(result) {
+                self.work.revisit(user);
+            }
         }
         self.work.revisit(op);
     }
@@ -95,10 +95,9 @@ impl Rewriter<'_> {
     /// Notes that each of `values` has lost a use.
     fn release(&mut self, values: &[Value]) {
         for &value in values.iter().filter(|&&value| !self.builder.is_used(value)) {
-            self.builder
-                .definition(value)
-                .into_iter()
-                .for_each(|op| self.work.revisit(op));
+            if let Some(op) = self.builder.definition(value) {
+                self.work.revisit(op);
+            }
         }
     }
 

@@ -204,9 +204,9 @@ impl Printer<'_> {
 
     fn blocks(&mut self, region: Region, label_entry: bool) {
         let (ir, unlabelled) = (self.ir, usize::from(!label_entry));
-        ir.blocks(region)
-            .skip(unlabelled)
-            .for_each(|block| _ = self.name_block(block));
+        for block in ir.blocks(region).skip(unlabelled) {
+            _ = self.name_block(block);
+        }
         self.text("{");
         for (position, block) in ir.blocks(region).enumerate() {
             if position >= unlabelled {

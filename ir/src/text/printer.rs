@@ -182,10 +182,9 @@ impl<'a> Printer<'a> {
                     || character.is_control()
                     || character != ' ' && character.is_whitespace() =>
                 {
-                    character
-                        .to_string()
-                        .bytes()
-                        .for_each(|byte| self.formatted(format_args!("\\{byte:02X}")));
+                    for byte in character.to_string().bytes() {
+                        self.formatted(format_args!("\\{byte:02X}"));
+                    }
                 }
                 _ => self.body.push(character),
             }

@@ -94,12 +94,12 @@ impl Verifier<'_> {
             }
             next = ir.step(op, isolated);
         }
-        ir.regions(isolated)
-            .iter()
-            .try_for_each(|&region| self.checker.check(region))?;
-        self.simple
-            .drain(..)
-            .try_for_each(|op| check_rules(ir, op))?;
+        for &region in ir.regions(isolated).iter() {
+            self.checker.check(region)?;
+        }
+        for op in self.simple.drain(..) {
+            check_rules(ir, op)?;
+        }
         let ready = if self.found.isolated.len() == waiting {
             first
         } else {

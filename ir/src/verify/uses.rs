@@ -94,12 +94,12 @@ impl<'a> Checker<'a> {
 
     #[inline]
     fn define(&mut self, values: &[Value], node: Node) {
-        values.iter().for_each(|&value| {
+        for &value in values.iter() {
             self.definitions[value] = Some(Point {
                 node,
                 step: self.step,
-            })
-        });
+            });
+        }
         self.step += 1;
     }
 

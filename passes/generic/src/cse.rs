@@ -96,13 +96,12 @@ fn hash(ir: &Ir, op: Op) -> u32 {
             .iter()
             .for_each(|value| hasher.write_usize(value.index())),
     }
-    ir.slots(op)
-        .iter()
-        .flatten()
-        .for_each(|slot| hasher.write_usize(slot.index()));
-    ir.results(op)
-        .iter()
-        .for_each(|&result| hasher.write_usize(ir.type_of(result).index()));
+    for slot in ir.slots(op).iter().flatten() {
+        hasher.write_usize(slot.index());
+    }
+    for &result in ir.results(op).iter() {
+        hasher.write_usize(ir.type_of(result).index());
+    }
     hasher.finish() as u32
 }
 

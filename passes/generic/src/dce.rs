@@ -56,22 +56,21 @@ impl Marker<'_> {
     fn follow_op(&mut self, op: Op, function: Op) {
         let ir = self.ir;
         if op != function {
-            ir.parent(op)
-                .into_iter()
-                .for_each(|parent| self.need_op(parent));
+            if let Some(parent) = ir.parent(op) {
+                self.need_op(parent);
+            }
         }
         if inline_parent(ir, op).is_none() {
-            ir.operands(op)
-                .iter()
-                .for_each(|&operand| self.need_value(operand));
+            for &operand in ir.operands(op).iter() {
+                self.need_value(operand);
+            }
         }
         // The shape of a needed op stays, with the branches that leave inner ops for its blocks.
-        for block in ir.regions(op).iter().flat_map(|&region| ir.blocks(region)) {
+        for block in ir.blocks_of(op) {
             let sources = ir.incoming(block).map(|edge| ir.source(edge));
-            ir.terminator(block)
-                .into_iter()
-                .chain(sources)
-                .for_each(|branch| self.need_op(branch));
+            for branch in ir.terminator(block).into_iter().chain(sources) {
+                self.need_op(branch);
+            }
         }
         if let Some(variable) = ir.result(op).filter(|_| ir.has(op, Traits::ALLOCATES)) {
             self.need_stores(variable);
@@ -83,9 +82,9 @@ impl Marker<'_> {
         match ir.owner(value) {
             Owner::Op(op) => {
                 self.need_op(op);
-                yield_of(ir, op)
-                    .into_iter()
-                    .for_each(|last| self.need_value(ir.operands(last)[position]));
+                if let Some(last) = yield_of(ir, op) {
+                    self.need_value(ir.operands(last)[position]);
+                }
             }
             Owner::Block(block) => {
                 let arguments = ir
@@ -157,9 +156,9 @@ fn eliminate(context: &mut PassContext, function: Op) {
         pending_values: Vec::new(),
     };
     marker.need_op(function);
-    all.iter()
-        .filter(|&&op| has_effect(ir, op))
-        .for_each(|&op| marker.need_op(op));
+    for &op in all.iter().filter(|&&op| has_effect(ir, op)) {
+        marker.need_op(op);
+    }
     marker.run(function);
     let Marker {
         ops: needed,
@@ -221,7 +220,7 @@ fn spare_parts<'a>(
 /// Removes each result of the inline op `op` whose entry in `keep` is false.
 pub(crate) fn retain_inline_results(ir: &mut Ir, op: Op, keep: &[bool]) {
     ir.retain_results(op, keep);
-    yield_of(ir, op)
-        .into_iter()
-        .for_each(|last| ir.retain_operands(last, keep));
+    if let Some(last) = yield_of(ir, op) {
+        ir.retain_operands(last, keep);
+    }
 }

@@ -144,9 +144,9 @@ impl Inliner<'_> {
             return false;
         }
         let prepare = |ir: &mut Ir| {
-            inlining
-                .into_iter()
-                .for_each(|hooks| (hooks.prepare)(ir, callee));
+            if let Some(hooks) = inlining {
+                (hooks.prepare)(ir, callee);
+            }
             can_be_copied(ir, callee, call)
         };
         let body = if is_never_copied

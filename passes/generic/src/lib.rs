@@ -46,11 +46,9 @@ pub fn for_each_function(
     root: Op,
     mut body: impl FnMut(&mut PassContext, Op),
 ) -> Result<()> {
-    context
-        .ir
-        .functions(root)
-        .into_iter()
-        .for_each(|function| body(context, function));
+    for function in context.ir.functions(root) {
+        body(context, function);
+    }
     Ok(())
 }
 

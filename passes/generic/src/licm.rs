@@ -23,10 +23,9 @@ fn hoist(context: &mut PassContext, function: Op) {
     let Dominance { graph, tree } = &loops.dominance;
     let mut homes = EntityMap::<Value, Option<Node>>::default();
     for &node in tree.reverse_postorder() {
-        graph
-            .parameters(context.ir, node)
-            .iter()
-            .for_each(|&value| homes[value] = Some(node));
+        for &value in graph.parameters(context.ir, node).iter() {
+            homes[value] = Some(node);
+        }
         for op in graph.ops(context.ir, node).collect::<Vec<Op>>() {
             let ir = &*context.ir;
             let is_outside =
@@ -52,11 +51,9 @@ fn hoist(context: &mut PassContext, function: Op) {
                 }
                 _ => node,
             };
-            context
-                .ir
-                .results(op)
-                .iter()
-                .for_each(|&value| homes[value] = Some(home));
+            for &value in context.ir.results(op).iter() {
+                homes[value] = Some(home);
+            }
         }
     }
 }

@@ -10,9 +10,9 @@ pub static SYMBOL_DCE: PassInfo = PassInfo {
     doc: "Erases the private functions, variables and other symbols that nothing refers to.",
     options: &[],
     run: |context, root| {
-        crate::symbol_tables(context.ir, root)
-            .into_iter()
-            .for_each(|table| eliminate(context, table));
+        for table in crate::symbol_tables(context.ir, root) {
+            eliminate(context, table);
+        }
         Ok(())
     },
 };
@@ -37,11 +37,11 @@ fn eliminate(context: &mut PassContext, table: Op) {
         .children(table)
         .partition(|&op| ir.symbol_name(op).is_some() && is_discardable(ir, op));
     let (mut unreferenced, mut seen) = (SymbolTable::default(), EntityMap::default());
-    discardable.iter().for_each(|&op| {
+    for &op in discardable.iter() {
         _ = ir
             .symbol_name(op)
-            .and_then(|name| unreferenced.insert(name, op))
-    });
+            .and_then(|name| unreferenced.insert(name, op));
+    }
     while let Some(op) = pending.pop().filter(|_| !discardable.is_empty()) {
         ir.visit_references(op, &mut seen, |name| {
             pending.extend(unreferenced.remove(name))

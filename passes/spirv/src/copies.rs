@@ -20,9 +20,9 @@ pub static PASS: PassInfo = PassInfo {
                 .walk(function)
                 .filter_map(|op| context.ir.get(op))
                 .collect();
-            variables
-                .into_iter()
-                .for_each(|variable| _ = propagate(context, function, &variable));
+            for variable in variables {
+                _ = propagate(context, function, &variable);
+            }
         })
     },
 };
@@ -230,10 +230,9 @@ fn propagate(context: &mut PassContext, function: Op, variable: &View<Variable>)
         let value = reshape(builder, original, ty);
         builder.replace_op(load, &[value]);
     }
-    chains
-        .into_iter()
-        .chain([store, variable.op])
-        .for_each(|op| context.ir.erase(op));
+    for op in chains.into_iter().chain([store, variable.op]) {
+        context.ir.erase(op);
+    }
     context.count("copies propagated", 1);
     Some(())
 }

@@ -109,9 +109,9 @@ impl Demand<'_> {
             (Some(Opcode::CompositeExtract), &[index]) if index < Mask::BITS => 1 << index,
             _ => Mask::MAX,
         };
-        ir.operands(op)
-            .iter()
-            .for_each(|&operand| self.add(operand, mask));
+        for &operand in ir.operands(op).iter() {
+            self.add(operand, mask);
+        }
         passes_on
     }
 
@@ -127,8 +127,9 @@ impl Demand<'_> {
                     let last = ir
                         .last_block(ir.regions(op)[0])
                         .and_then(|merge| ir.last_op(merge));
-                    last.into_iter()
-                        .for_each(|last| self.add(ir.operands(last)[position], mask));
+                    if let Some(last) = last {
+                        self.add(ir.operands(last)[position], mask);
+                    }
                 }
                 Owner::Op(op) => ir
                     .operands(op)

@@ -74,11 +74,7 @@ fn interface(ir: &Ir, symbols: &SymbolTable, entry: &View<EntryPoint>) -> Vec<Sy
 fn trim(context: &mut PassContext, module: Op) -> Result<()> {
     let ir = &mut *context.ir;
     let symbols = SymbolTable::new(ir, module);
-    for entry in ir
-        .children(module)
-        .filter_map(|op| ir.get::<EntryPoint>(op))
-        .collect::<Vec<_>>()
-    {
+    for entry in ir.children_of::<EntryPoint>(module).collect::<Vec<_>>() {
         let list = interface(ir, &symbols, &entry);
         EntryPoint::set_interface(ir, entry.op, list);
     }

@@ -1,7 +1,6 @@
 //! The passes that need to know SPIR-V, and the pipelines that legalize and optimize it.
 
 mod capabilities;
-mod choices;
 mod copies;
 mod dead_components;
 mod flow;

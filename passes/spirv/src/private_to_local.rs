@@ -33,10 +33,7 @@ fn candidates(ir: &Ir, module: Op) -> Vec<Candidate> {
                 .initializer
                 .is_none_or(|initial| constants::type_of(ir, initial).is_some())
     };
-    let globals = ir
-        .children(module)
-        .filter_map(|op| ir.get::<GlobalVariable>(op))
-        .filter(is_private);
+    let globals = ir.children_of::<GlobalVariable>(module).filter(is_private);
     let mut found: FxHashMap<Name, Candidate> = globals
         .map(|global| {
             (
@@ -65,9 +62,9 @@ fn candidates(ir: &Ir, module: Op) -> Vec<Candidate> {
             let candidate = ir
                 .get::<AddressOf>(op)
                 .and_then(|address| found.get_mut(&address.variable.0));
-            candidate
-                .into_iter()
-                .for_each(|candidate| candidate.addresses.push((top, op)));
+            if let Some(candidate) = candidate {
+                candidate.addresses.push((top, op));
+            }
         }
     }
     let can_move = |&(function, address): &(Op, Op)| {
@@ -107,20 +104,16 @@ fn localize(context: &mut PassContext, module: Op) {
     let mut moved = FxHashSet::default();
     for Candidate { global, addresses } in candidates(context.ir, module).into_iter().rev() {
         if !addresses.is_empty() && context.may_rewrite("move a private variable", global.op) {
-            addresses
-                .chunk_by(|one, other| one.0 == other.0)
-                .for_each(|same| _ = move_into(context.ir, &global, same));
+            for same in addresses.chunk_by(|one, other| one.0 == other.0) {
+                _ = move_into(context.ir, &global, same);
+            }
             context.ir.erase(global.op);
             moved.insert(global.sym_name);
         }
     }
     context.count("variables moved", moved.len());
     let ir = &mut *context.ir;
-    for entry in ir
-        .children(module)
-        .filter_map(|op| ir.get::<EntryPoint>(op))
-        .collect::<Vec<_>>()
-    {
+    for entry in ir.children_of::<EntryPoint>(module).collect::<Vec<_>>() {
         let interface = entry
             .interface
             .iter()
@@ -157,9 +150,9 @@ fn move_into(ir: &mut Ir, global: &View<GlobalVariable>, addresses: &[(Op, Op)])
     );
     let variable = Variable::build(builder, initial, ty);
     ir.set_dictionary(variable.op, ir.dictionary(global.op));
-    debug_name(ir, global.op)
-        .into_iter()
-        .for_each(|name| NAME.set(ir, variable.op, name));
+    if let Some(name) = debug_name(ir, global.op) {
+        NAME.set(ir, variable.op, name);
+    }
     for &(_, address) in addresses {
         for pointer in derived_pointers(ir, ir.result(address)?)? {
             let ty = local(ir, ir.type_of(pointer))?;

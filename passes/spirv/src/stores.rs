@@ -3,10 +3,10 @@
 use shale_ir::analysis::Dominance;
 use shale_ir::interfaces::Access;
 use shale_ir::pass::{PassContext, PassInfo};
-use shale_ir::{Ir, Op, SmallVec, Traits, Value};
+use shale_ir::{Ir, Name, Op, SmallVec, Traits, Value};
 use shale_spirv::grammar::StorageClass;
 use shale_spirv::ops::{AddressOf, Variable};
-use shale_spirv::types::{self, StructType};
+use shale_spirv::types::{self, PointerType, StructType};
 use shale_spirv::{constants, memory};
 
 pub static PASS: PassInfo = PassInfo {
@@ -37,7 +37,6 @@ impl Address {
     }
 
     fn may_overlap(&self, ir: &Ir, other: &Self) -> bool {
-        use StorageClass::*;
         if self.root == other.root {
             let differ = |(&one, &other)| {
                 constants::integer_of(ir, one)
@@ -46,25 +45,36 @@ impl Address {
             };
             return !self.path.iter().zip(&other.path).any(differ);
         }
-        // A variable that is memory of its own, and the name that tells it from others.
-        let own = |root| {
-            let is_block = types::pointee(ir, ir.type_of(root))?
-                .get::<StructType>(ir)
-                .is_some_and(|block| !block.decorations.is_empty());
-            match types::storage_class(ir, ir.type_of(root))? {
-                Function => ir.defining_op::<Variable>(root).map(|_| Err(root)),
-                Private | Output | Workgroup if !is_block => ir
-                    .defining_op::<AddressOf>(root)
-                    .map(|address| Ok(address.variable)),
-                _ => None,
-            }
-        };
-        let storage =
-            [self.root, other.root].map(|root| types::storage_class(ir, ir.type_of(root)));
-        match (own(self.root), own(other.root)) {
+        let storage = |root| types::storage_class(ir, ir.type_of(root));
+        let (this, that) = (storage(self.root), storage(other.root));
+        match (Separate::of(ir, self.root), Separate::of(ir, other.root)) {
             (Some(one), Some(other)) => one == other,
             (None, None) => true,
-            _ => storage[0] == storage[1] || storage.contains(&Some(Generic)),
+            _ => this == that || [this, that].contains(&Some(StorageClass::Generic)),
+        }
+    }
+}
+
+/// A variable that shares its memory with no other.
+#[derive(PartialEq, Eq)]
+enum Separate {
+    Local(Value),
+    Global(Name),
+}
+
+impl Separate {
+    fn of(ir: &Ir, root: Value) -> Option<Self> {
+        use StorageClass::{Function, Output, Private, Workgroup};
+        let pointer = ir.type_of(root).get::<PointerType>(ir)?;
+        // Blocks in workgroup memory all start at the same place.
+        let structure = pointer.pointee.get::<StructType>(ir);
+        let is_block = structure.is_some_and(|block| !block.decorations.is_empty());
+        match pointer.storage {
+            Function => ir.defining_op::<Variable>(root).map(|_| Self::Local(root)),
+            Private | Output | Workgroup if !is_block => {
+                Some(Self::Global(ir.defining_op::<AddressOf>(root)?.variable.0))
+            }
+            _ => None,
         }
     }
 }
@@ -150,10 +160,12 @@ fn visit(context: &mut PassContext, op: Op, known: &mut Vec<Known>) {
     if is_store {
         known.retain(|each| !each.address.may_overlap(ir, &address));
     } else {
-        known
+        for each in known
             .iter_mut()
             .filter(|each| each.unread.is_some() && each.address.may_overlap(ir, &address))
-            .for_each(|each| each.unread = None);
+        {
+            each.unread = None;
+        }
     }
     if known.len() == REMEMBERED {
         known.remove(0);

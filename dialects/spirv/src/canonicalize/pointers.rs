@@ -48,15 +48,11 @@ fn copy_of_variable(copy: View<CopyMemory>, rewriter: &mut Rewriter) -> Option<(
     Some(())
 }
 
-/// What a variable of this invocation holds already is as good as an undefined value.
+/// What a variable of this invocation holds already is as good as an undefined value. An output
+/// stays written, so that reflection finds it in use.
 fn store_of_undefined(store: View<Store>, rewriter: &mut Rewriter) -> Option<()> {
     let storage = types::storage_class(rewriter, rewriter.type_of(store.pointer))
         .filter(|_| is_undefined(rewriter, store.value))?;
-    // Like spirv-opt, this leaves an array output written, so reflection finds it in use under both.
-    let is_array = rewriter
-        .type_of(store.value)
-        .is::<types::ArrayType>(rewriter);
-    let is_own = matches!(storage, StorageClass::Function | StorageClass::Private)
-        || storage == StorageClass::Output && !is_array;
+    let is_own = matches!(storage, StorageClass::Function | StorageClass::Private);
     (is_own && !memory::is_volatile(rewriter, store.op)).then(|| rewriter.erase(store))
 }

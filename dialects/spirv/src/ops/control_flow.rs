@@ -165,10 +165,9 @@ impl Loop {
     ) -> (View<Self>, LoopBlocks) {
         let view = Self::build(builder, Literals::optional(control), results);
         let [entry, header, continuing] = [(); 3].map(|()| builder.add_block(view.body));
-        builder
-            .types_of(initial)
-            .iter()
-            .for_each(|&ty| _ = builder.add_argument(header, ty));
+        for &ty in builder.types_of(initial).iter() {
+            _ = builder.add_argument(header, ty);
+        }
         Branch::build(
             &mut builder.at(shale_ir::InsertionPoint::End(entry)),
             (header, initial),

@@ -114,9 +114,9 @@ impl Func {
         });
         let function = Self::build(builder, name, ty, FunctionControl::NONE, Vec::new());
         let entry = builder.add_block(function.body);
-        parameters
-            .iter()
-            .for_each(|&ty| _ = builder.add_argument(entry, ty));
+        for &ty in parameters.iter() {
+            _ = builder.add_argument(entry, ty);
+        }
         (function.op, entry)
     }
 

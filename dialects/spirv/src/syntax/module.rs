@@ -76,10 +76,9 @@ pub fn print_module(printer: &mut Printer, op: Op) {
     let Some(module) = ir.get::<Module>(op) else {
         return;
     };
-    module
-        .sym_name
-        .into_iter()
-        .for_each(|name| print_symbol(printer, name));
+    if let Some(name) = module.sym_name {
+        print_symbol(printer, name);
+    }
     printer.formatted(format_args!(
         " {} {}",
         module.addressing_model, module.memory_model
@@ -139,16 +138,15 @@ pub fn print_function(printer: &mut Printer, op: Op) {
                     all.get::<DictionaryAttr>(ir)
                         .is_some_and(|all| !all.entries().is_empty())
                 });
-                dictionary
-                    .into_iter()
-                    .for_each(|all| printer.list(" ", [all], "", Printer::attribute));
+                if let Some(all) = dictionary {
+                    printer.list(" ", [all], "", Printer::attribute);
+                }
             },
         ),
     }
-    function
-        .result_type(ir)
-        .into_iter()
-        .for_each(|ty| print_type(printer, " -> ", ty));
+    if let Some(ty) = function.result_type(ir) {
+        print_type(printer, " -> ", ty);
+    }
     printer.formatted(format_args!(" \"{}\"", function.function_control));
     printer.dictionary_with_keyword(op, NO_SLOTS);
     if entry.is_some() {
@@ -224,10 +222,9 @@ pub fn print_global(printer: &mut Printer, op: Op) {
         return;
     };
     print_symbol(printer, variable.sym_name);
-    variable
-        .initializer
-        .into_iter()
-        .for_each(|value| printer.list(" initializer(", [value], ")", Printer::attribute));
+    if let Some(value) = variable.initializer {
+        printer.list(" initializer(", [value], ")", Printer::attribute);
+    }
     let mut shown = SmallVec::<[Decoration; 3]>::new();
     let bind = [Decoration::DescriptorSet, Decoration::Binding];
     if let [Some(set), Some(binding)] = bind.map(|decoration| decorations::word(ir, op, decoration))
@@ -285,8 +282,9 @@ pub fn print_spec_constant(printer: &mut Printer, op: Op) {
     };
     print_symbol(printer, constant.sym_name);
     let id = decorations::word(printer.ir, op, Decoration::SpecId);
-    id.into_iter()
-        .for_each(|id| printer.formatted(format_args!(" spec_id({id})")));
+    if let Some(id) = id {
+        printer.formatted(format_args!(" spec_id({id})"));
+    }
     print_other_entries(printer, op, id.map(|_| Decoration::SpecId).as_slice());
     printer.text(" = ");
     printer.attribute(constant.default_value);

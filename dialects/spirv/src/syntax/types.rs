@@ -116,10 +116,9 @@ pub fn print_member(member: &Member, printer: &mut Printer) {
     printer.ty(member.ty);
     if member.offset.is_some() || !member.decorations.is_empty() {
         printer.text(" [");
-        member
-            .offset
-            .iter()
-            .for_each(|&offset| printer.integer(offset));
+        for &offset in member.offset.iter() {
+            printer.integer(offset);
+        }
         let comma = if member.offset.is_some() && !member.decorations.is_empty() {
             ", "
         } else {
@@ -164,10 +163,9 @@ pub fn struct_alias(structure: &StructType, ir: &Ir) -> Option<String> {
 /// `<Name#distinct, (members), decorations>`, or only `<Name#distinct>` inside itself.
 pub fn print_struct(structure: &StructType, printer: &mut Printer) {
     printer.text("<");
-    structure
-        .name
-        .iter()
-        .for_each(|&name| printer.word_or_string(printer.ir.text(name)));
+    for &name in structure.name.iter() {
+        printer.word_or_string(printer.ir.text(name));
+    }
     let is_numbered =
         structure.distinct > 0 || (structure.is_recursive && structure.name.is_none());
     if is_numbered {

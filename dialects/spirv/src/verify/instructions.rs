@@ -206,9 +206,9 @@ pub(crate) fn instruction(ir: &Ir, op: Op) -> Result<()> {
         )?,
     }
     let (mut operands, result) = (SmallVec::<[Type; 8]>::new(), result.unwrap_or(Type::NONE));
-    ir.operands(op)
-        .iter()
-        .for_each(|&operand| operands.push(ir.type_of(operand)));
+    for &operand in ir.operands(op).iter() {
+        operands.push(ir.type_of(operand));
+    }
     let agree = match rule(opcode) {
         Some(rule) => follows(ir, rule, &operands, result),
         None => types_agree(ir, op, opcode, &operands, result),

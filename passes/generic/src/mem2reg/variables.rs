@@ -80,9 +80,9 @@ impl Variables {
                 && context.may_rewrite("promote a variable", op)
             {
                 variables.all.push(data);
-                roles
-                    .iter()
-                    .for_each(|&(op, role)| variables.roles[op] = Some(role));
+                for &(op, role) in roles.iter() {
+                    variables.roles[op] = Some(role);
+                }
             }
         }
         (!variables.all.is_empty()).then_some(variables)

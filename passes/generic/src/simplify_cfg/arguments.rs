@@ -73,8 +73,9 @@ fn simplify_arguments(context: &mut PassContext, block: Block, work: &mut Workli
         let same = only
             .or_else(twin)
             .filter(|_| context.may_rewrite("replace a block argument", context.ir.source(first)));
-        same.into_iter()
-            .for_each(|same| work.replace(context.ir, argument, same));
+        if let Some(same) = same {
+            work.replace(context.ir, argument, same);
+        }
         keep.push(same.is_none());
     }
     keep.contains(&false)

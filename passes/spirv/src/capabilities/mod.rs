@@ -1,6 +1,7 @@
 //! The capabilities and extensions that a module declares, worked out from what it uses.
 
 mod needs;
+mod rules;
 
 use shale_ir::pass::{PassContext, PassInfo};
 use shale_ir::{Ir, Op, Result};
@@ -172,10 +173,9 @@ fn infer(context: &mut PassContext, module: Op) -> Result<()> {
             user,
         )?;
     }
-    needs
-        .features
-        .into_iter()
-        .try_for_each(|(feature, user)| enable(ir, &mut vce, feature, user))?;
+    for (feature, user) in needs.features {
+        enable(ir, &mut vce, feature, user)?;
+    }
     for extension in needs
         .extensions
         .into_iter()

@@ -1,20 +1,21 @@
-//! What a module's instructions, types and decorations call for: the grammar's rows, and the rules
-//! that the specification has only in its text.
+//! Finds what a module's instructions, types and decorations call for, by the grammar's rows and by
+//! the [`rules`] that those lack.
 
 use rustc_hash::FxHashSet;
-use shale_ir::builtin::{FloatType, IntegerType};
+use shale_ir::builtin::IntegerAttr;
 use shale_ir::{Element, EntityMap, Ir, Op, SmallVec, Type};
-use shale_spirv::decorations::{self, Decorated, Decorations};
-use shale_spirv::grammar::Capability::{self, *};
+use shale_spirv::decorations::{Decorated, Decorations};
 use shale_spirv::grammar::{
-    BuiltIn, Class, Decoration, Dim, Enumeration, ExecutionModel, GroupOperation, ImageFormat,
-    Kind, Requirements, Scope, Set, StorageClass, Version, Walker,
+    Capability, Class, Decoration, Enumeration, ExecutionModel, Instruction, Kind, Requirements,
+    Set, StorageClass, Version, Walker,
 };
-use shale_spirv::ops::{Declare, EntryPoint, ExecutionMode, GlobalVariable, Module, Vce};
-use shale_spirv::types::{
-    self, ImageType, OtherType, PointerType, RuntimeArrayType, Sampling, StructType,
+use shale_spirv::ops::{
+    Declare, EntryPoint, ExecutionMode, GlobalVariable, Module, SpecConstant, Vce,
 };
-use shale_spirv::{Argument, Form, Item, Items, Opcode, literals, memory, opcode};
+use shale_spirv::types::{ImageType, OtherType, PointerType, StructType};
+use shale_spirv::{Argument, Form, Item, Items, Opcode, literals, opcode};
+
+use super::rules;
 
 /// What a module needs, each with the first op that needs it.
 #[derive(Default)]
@@ -42,13 +43,10 @@ struct Finder<'a> {
 
 impl Needs {
     pub fn of(ir: &Ir, module: Op, vce: &Vce) -> Self {
-        let entries: Vec<_> = ir
-            .children(module)
-            .filter_map(|op| ir.get::<EntryPoint>(op))
-            .collect();
+        let entries: Vec<_> = ir.children_of::<EntryPoint>(module).collect();
         let mut finder = Finder {
             stages: entries.iter().map(|entry| entry.execution_model).collect(),
-            opcodes: vec![false; shale_spirv::grammar::Instruction::ALL.len()],
+            opcodes: vec![false; Instruction::ALL.len()],
             enumerants: FxHashSet::default(),
             elements: EntityMap::default(),
             pending: Vec::new(),
@@ -58,29 +56,24 @@ impl Needs {
             vce,
         };
         // A stage settles which of several capabilities the rest gets.
-        entries
-            .iter()
-            .map(|entry| entry.op)
-            .chain(ir.walk(module))
-            .for_each(|op| finder.visit(op));
+        for op in entries.iter().map(|entry| entry.op).chain(ir.walk(module)) {
+            finder.visit(op);
+        }
         finder.needs
     }
 }
 
 impl Finder<'_> {
-    fn need(&mut self, capability: Capability) {
-        self.need_any(&[capability]);
+    fn need_all(&mut self, capabilities: impl IntoIterator<Item = Capability>) {
+        for capability in capabilities {
+            self.need_any(&[capability]);
+        }
     }
 
     fn need_any(&mut self, choices: &[Capability]) {
-        if !choices.is_empty()
-            && !self
-                .needs
-                .capabilities
-                .iter()
-                .any(|(known, _)| **known == *choices)
-        {
-            self.needs.capabilities.push((choices.into(), self.op));
+        let needed = &mut self.needs.capabilities;
+        if !choices.is_empty() && needed.iter().all(|(known, _)| **known != *choices) {
+            needed.push((choices.into(), self.op));
         }
     }
 
@@ -94,18 +87,10 @@ impl Finder<'_> {
     fn word(&mut self, kind: Kind, word: u32) {
         let kind = kind.constant_kind().unwrap_or(kind);
         if kind.is_enumeration() && self.enumerants.insert((kind, word)) {
-            kind.enumerants_in(word)
-                .for_each(|enumerant| self.require(enumerant.requirements(), enumerant.name()));
-            match kind {
-                Kind::BuiltIn => self.built_in(word),
-                Kind::Scope
-                    if word == Scope::Device as u32
-                        && self.vce.capabilities.contains(&VulkanMemoryModel) =>
-                {
-                    self.need(VulkanMemoryModelDeviceScope)
-                }
-                _ => {}
+            for enumerant in kind.enumerants_in(word) {
+                self.require(enumerant.requirements(), enumerant.name());
             }
+            self.need_all(rules::for_enumerant(self.vce, &self.stages, kind, word));
         }
     }
 
@@ -120,28 +105,6 @@ impl Finder<'_> {
                 self.word(kind, word);
             }
         }
-    }
-
-    /// Writing a layer or a viewport before the geometry stage has a capability of its own.
-    fn built_in(&mut self, word: u32) {
-        let is_early = self.stages.iter().any(|stage| {
-            matches!(
-                stage,
-                ExecutionModel::Vertex
-                    | ExecutionModel::TessellationControl
-                    | ExecutionModel::TessellationEvaluation
-            )
-        });
-        let core = match BuiltIn::from_word(word) {
-            Some(BuiltIn::Layer) if is_early => ShaderLayer,
-            Some(BuiltIn::ViewportIndex) if is_early => ShaderViewportIndex,
-            _ => return,
-        };
-        self.need(if self.vce.version >= Version::new(1, 5) {
-            core
-        } else {
-            ShaderViewportIndexLayerEXT
-        });
     }
 
     fn decorations(&mut self, decorations: &[Decorated]) {
@@ -175,14 +138,39 @@ impl Finder<'_> {
     fn visit(&mut self, op: Op) {
         let ir = self.ir;
         self.op = op;
-        if let Some(code) =
-            opcode(ir, op).or(ir.get::<Declare>(op).map(|declaration| declaration.opcode))
-        {
+        if let Some(code) = opcode(ir, op) {
             self.opcode(code);
-            if code.form() == Form::Instruction && !ir.is::<Declare>(op) {
+            if code.form() == Form::Instruction {
                 self.instruction(op, code);
             }
         }
+        if ir.results(op).is_empty() {
+            self.declaration(op);
+        }
+        if let Some(dictionary) = ir.dictionary(op)
+            && !self.elements[dictionary.into()]
+        {
+            self.decorations(&Decorations::of(ir, op));
+        }
+        ir.visit_elements(op, |element| {
+            if !self.elements[element] {
+                self.pending.push(element);
+            }
+        });
+        while let Some(element) = self.pending.pop() {
+            // The numbers in a dictionary or a slot are literals, whatever type holds them here.
+            let is_literal = element.get::<IntegerAttr>(ir).is_some() && !ir.is::<SpecConstant>(op);
+            if !is_literal && !std::mem::replace(&mut self.elements[element], true) {
+                if let Some(ty) = element.handle(ir) {
+                    self.ty(ty);
+                }
+                element.visit(ir, &mut |inner| self.pending.push(inner));
+            }
+        }
+    }
+
+    fn declaration(&mut self, op: Op) {
+        let ir = self.ir;
         if let Some(entry) = ir.get::<EntryPoint>(op) {
             self.enumerant(entry.execution_model);
         } else if let Some(mode) = ir.get::<ExecutionMode>(op) {
@@ -192,302 +180,43 @@ impl Finder<'_> {
             self.enumerant(module.addressing_model);
             self.enumerant(module.memory_model);
         } else if let Some(global) = ir.get::<GlobalVariable>(op) {
-            self.variable(global.ty);
-        }
-        if ir
-            .dictionary(op)
-            .is_some_and(|dictionary| !self.elements[dictionary.into()])
-        {
-            self.decorations(&Decorations::of(ir, op));
-        }
-        ir.visit_elements(op, |element| {
-            self.pending
-                .extend((!self.elements[element]).then_some(element))
-        });
-        while let Some(element) = self.pending.pop() {
-            if !std::mem::replace(&mut self.elements[element], true) {
-                // The numbers in a dictionary or a slot are literals, whatever type holds them here.
-                match element.handle(ir) {
-                    Some(ty) => self.ty(ty),
-                    None if element.get::<shale_ir::builtin::IntegerAttr>(ir).is_some()
-                        && !ir.is::<shale_spirv::ops::SpecConstant>(op) =>
-                    {
-                        continue;
-                    }
-                    None => {}
-                }
-                element.visit(ir, &mut |inner| self.pending.push(inner));
-            }
+            self.need_all(rules::for_memory(ir, global.ty));
+        } else if let Some(declared) = ir.get::<Declare>(op) {
+            self.opcode(declared.opcode);
         }
     }
 
     fn instruction(&mut self, op: Op, code: Opcode) {
-        let (ir, words) = (self.ir, literals(self.ir, op));
-        let has_enumerants = !words.is_empty() && code.info().class != Class::Composite;
-        for (kind, item) in has_enumerants
-            .then(|| Items::new(ir, op, code))
-            .into_iter()
-            .flatten()
-        {
-            if let Item::Word(word) = item {
-                self.word(kind, word);
-            }
-        }
-        let Some(first) = ir.operands(op).first().map(|&operand| ir.type_of(operand)) else {
-            return;
-        };
-        let is_formatless = || {
-            first.get::<ImageType>(ir).is_some_and(|image| {
-                image.format == ImageFormat::Unknown && image.dim != Dim::SubpassData
-            })
-        };
-        let width =
-            || types::pointee(ir, first).and_then(|pointee| pointee.scalar(ir).bit_width(ir));
-        let by_width = |choices: [Capability; 3]| {
-            choices[width().map_or(1, |width| width as usize / 32).min(2)]
-        };
-        match code {
-            Opcode::ImageRead | Opcode::ImageSparseRead if is_formatless() => {
-                self.need(StorageImageReadWithoutFormat)
-            }
-            Opcode::ImageWrite if is_formatless() => self.need(StorageImageWriteWithoutFormat),
-            Opcode::AtomicFAddEXT => self.need(by_width([
-                AtomicFloat16AddEXT,
-                AtomicFloat32AddEXT,
-                AtomicFloat64AddEXT,
-            ])),
-            Opcode::AtomicFMinEXT | Opcode::AtomicFMaxEXT => self.need(by_width([
-                AtomicFloat16MinMaxEXT,
-                AtomicFloat32MinMaxEXT,
-                AtomicFloat64MinMaxEXT,
-            ])),
-            _ if code.info().class == Class::Atomic && width() == Some(64) => {
-                self.need(Int64Atomics)
-            }
-            Opcode::SDot
-            | Opcode::UDot
-            | Opcode::SUDot
-            | Opcode::SDotAccSat
-            | Opcode::UDotAccSat
-            | Opcode::SUDotAccSat => {
-                self.need(if words.is_empty() {
-                    DotProductInputAll
-                } else {
-                    DotProductInput4x8BitPacked
-                });
-            }
-            Opcode::AccessChain if decorations::has(ir, op, Decoration::NonUniform) => {
-                self.non_uniform_index(first)
-            }
-            _ if code.info().class == Class::NonUniform
-                && code.info().requirements().capabilities().first()
-                    == Some(&GroupNonUniformArithmetic)
-                && words.get(1).is_some_and(|&operation| {
-                    operation < GroupOperation::ClusteredReduce as u32
-                }) =>
-            {
-                self.need(GroupNonUniformArithmetic)
-            }
-            _ => {}
-        }
-    }
-
-    /// `pointer` is the type of what is indexed.
-    fn non_uniform_index(&mut self, pointer: Type) {
         let ir = self.ir;
-        let Some(element) = types::pointee(ir, pointer).and_then(|array| types::element(ir, array))
-        else {
-            return;
-        };
-        self.need(
-            match (
-                types::storage_class(ir, pointer),
-                element.get::<ImageType>(ir),
-            ) {
-                (
-                    _,
-                    Some(ImageType {
-                        dim: Dim::SubpassData,
-                        ..
-                    }),
-                ) => InputAttachmentArrayNonUniformIndexing,
-                (
-                    _,
-                    Some(ImageType {
-                        dim: Dim::Buffer,
-                        sampling: Sampling::Storage,
-                        ..
-                    }),
-                ) => StorageTexelBufferArrayNonUniformIndexing,
-                (
-                    _,
-                    Some(ImageType {
-                        dim: Dim::Buffer, ..
-                    }),
-                ) => UniformTexelBufferArrayNonUniformIndexing,
-                (
-                    _,
-                    Some(ImageType {
-                        sampling: Sampling::Storage,
-                        ..
-                    }),
-                ) => StorageImageArrayNonUniformIndexing,
-                _ if memory::is_handle(ir, element) => SampledImageArrayNonUniformIndexing,
-                (Some(StorageClass::Uniform), _)
-                    if has_decoration(ir, element, Decoration::Block) =>
-                {
-                    UniformBufferArrayNonUniformIndexing
+        if !literals(ir, op).is_empty() && code.info().class != Class::Composite {
+            for (kind, item) in Items::new(ir, op, code) {
+                if let Item::Word(word) = item {
+                    self.word(kind, word);
                 }
-                _ if has_decoration(ir, element, Decoration::Block)
-                    || has_decoration(ir, element, Decoration::BufferBlock) =>
-                {
-                    StorageBufferArrayNonUniformIndexing
-                }
-                _ => return,
-            },
-        );
-    }
-
-    /// `pointer` is the type of a global variable, or points into physical storage.
-    fn variable(&mut self, pointer: Type) {
-        let ir = self.ir;
-        let Some(&PointerType {
-            pointee, storage, ..
-        }) = pointer.get(ir)
-        else {
-            return;
-        };
-        if pointee.is::<RuntimeArrayType>(ir) && storage != StorageClass::PhysicalStorageBuffer {
-            self.need(RuntimeDescriptorArray);
+            }
         }
-        let block = std::iter::successors(Some(pointee), |&ty| types::element(ir, ty))
-            .last()
-            .unwrap_or(pointee);
-        let narrow = match storage {
-            StorageClass::Uniform if has_decoration(ir, block, Decoration::BufferBlock) => [
-                Some(UniformAndStorageBuffer8BitAccess),
-                Some(StorageBuffer16BitAccess),
-            ],
-            StorageClass::StorageBuffer | StorageClass::PhysicalStorageBuffer => [
-                Some(StorageBuffer8BitAccess),
-                Some(StorageBuffer16BitAccess),
-            ],
-            StorageClass::Uniform => [
-                Some(UniformAndStorageBuffer8BitAccess),
-                Some(UniformAndStorageBuffer16BitAccess),
-            ],
-            StorageClass::PushConstant => [Some(StoragePushConstant8), Some(StoragePushConstant16)],
-            StorageClass::Input | StorageClass::Output => [None, Some(StorageInputOutput16)],
-            _ => return,
-        };
-        let (mut pending, mut seen) = (
-            SmallVec::<[Type; 16]>::from_slice(&[pointee]),
-            FxHashSet::default(),
-        );
-        while let Some(ty) = pending.pop() {
-            let members = ty
-                .get::<StructType>(ir)
-                .filter(|_| seen.insert(ty))
-                .into_iter()
-                .flat_map(|structure| &structure.members);
-            pending.extend(
-                members
-                    .map(|member| member.ty)
-                    .chain(types::element(ir, ty)),
-            );
-            let position = [Some(8), Some(16)]
-                .iter()
-                .position(|&width| ty.bit_width(ir) == width);
-            position
-                .and_then(|position| narrow[position])
-                .into_iter()
-                .for_each(|capability| self.need(capability));
-        }
+        self.need_all(rules::for_instruction(ir, op, code));
     }
 
     fn ty(&mut self, ty: Type) {
         let ir = self.ir;
-        match (
-            ty.get::<FloatType>(ir),
-            ty.get::<IntegerType>(ir).map(|integer| integer.width),
-        ) {
-            (Some(FloatType::F16), _) => self.need(Float16),
-            (Some(FloatType::F64), _) => self.need(Float64),
-            (Some(FloatType::BF16), _) => self.need(BFloat16TypeKHR),
-            (Some(FloatType::F8E4M3FN | FloatType::F8E5M2), _) => self.need(Float8EXT),
-            (_, Some(8)) => self.need(Int8),
-            (_, Some(16)) => self.need(Int16),
-            (_, Some(64)) => self.need(Int64),
-            _ => {}
-        }
+        self.need_all(rules::for_type(ir, ty));
         if let Some(pointer) = ty.get::<PointerType>(ir) {
             self.enumerant(pointer.storage);
             if pointer.storage == StorageClass::PhysicalStorageBuffer {
-                self.variable(ty);
+                self.need_all(rules::for_memory(ir, ty));
             }
         } else if let Some(structure) = ty.get::<StructType>(ir) {
-            structure
-                .members
-                .iter()
-                .for_each(|member| self.decorations(&member.decorations));
+            for member in &structure.members {
+                self.decorations(&member.decorations);
+            }
             self.decorations(&structure.decorations);
         } else if let Some(image) = ty.get::<ImageType>(ir) {
-            self.image(image);
+            self.need_all(rules::for_image(ir, image));
+            self.enumerant(image.dim);
+            self.enumerant(image.format);
         } else if let Some(other) = ty.get::<OtherType>(ir) {
             self.opcode(other.opcode);
-        } else if ty.is::<types::CooperativeMatrixType>(ir) {
-            self.need(CooperativeMatrixKHR);
         }
     }
-
-    fn image(&mut self, image: &ImageType) {
-        let is_storage = image.sampling == Sampling::Storage && image.dim != Dim::SubpassData;
-        let rules = [
-            (
-                image.dim == Dim::Dim1D,
-                if is_storage { Image1D } else { Sampled1D },
-            ),
-            (
-                image.dim == Dim::Buffer,
-                if is_storage {
-                    ImageBuffer
-                } else {
-                    SampledBuffer
-                },
-            ),
-            (
-                image.dim == Dim::Rect,
-                if is_storage { ImageRect } else { SampledRect },
-            ),
-            (
-                image.dim == Dim::Cube && image.arrayed,
-                if is_storage {
-                    ImageCubeArray
-                } else {
-                    SampledCubeArray
-                },
-            ),
-            (image.multisampled && is_storage, StorageImageMultisample),
-            (
-                image.multisampled && is_storage && image.arrayed,
-                ImageMSArray,
-            ),
-            (
-                image.element.bit_width(self.ir) == Some(64)
-                    && image.element.is::<IntegerType>(self.ir),
-                Int64ImageEXT,
-            ),
-        ];
-        rules
-            .into_iter()
-            .filter(|&(applies, _)| applies)
-            .for_each(|(_, capability)| self.need(capability));
-        self.enumerant(image.dim);
-        self.enumerant(image.format);
-    }
-}
-
-fn has_decoration(ir: &Ir, ty: Type, decoration: Decoration) -> bool {
-    ty.get::<StructType>(ir)
-        .is_some_and(|structure| structure.decorations.has(decoration))
 }

@@ -76,20 +76,18 @@ fn resolve(context: &mut PassContext, module: Op) -> Result<()> {
     restricted.check(ir, module, &symbols)?;
     let leaves_dead_code =
         !(survey.interpolations.is_empty() && survey.casts.is_empty() && survey.marks.is_empty());
-    survey
-        .interpolations
-        .into_iter()
-        .try_for_each(|op| inputs::resolve(ir, &symbols, op))?;
+    for op in survey.interpolations {
+        inputs::resolve(ir, &symbols, op)?;
+    }
     let mut views = views::Views::default();
     for cast in survey.casts {
         if !views.resolve(ir, &mut symbols, cast)? {
             images::resolve_cast(ir, cast)?;
         }
     }
-    survey
-        .images
-        .into_iter()
-        .try_for_each(|op| images::resolve(ir, op))?;
+    for op in survey.images {
+        images::resolve(ir, op)?;
+    }
     non_uniform::spread(ir, module, &symbols, &survey.marks);
     if leaves_dead_code {
         context.run(&shale_passes::DCE, module)

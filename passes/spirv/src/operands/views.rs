@@ -83,8 +83,9 @@ fn declare(ir: &mut Ir, symbols: &mut SymbolTable, variable: Op, ty: Type) -> Na
     let symbol = symbols.unused_name(ir, "view");
     let view = ops::GlobalVariable::build(&mut Builder::after(ir, variable), symbol, ty, None).op;
     ir.set_dictionary(view, ir.dictionary(variable));
-    name.into_iter()
-        .for_each(|name| decorations::NAME.set(ir, view, name));
+    if let Some(name) = name {
+        decorations::NAME.set(ir, view, name);
+    }
     symbols.insert(symbol, view);
     symbol
 }

@@ -139,10 +139,7 @@ pub fn run(ir: &Ir, module: Op, seed: u64) -> Data {
         values: EntityMap::default(),
         steps: 0,
     };
-    for global in ir
-        .children(module)
-        .filter_map(|op| ir.get::<GlobalVariable>(op))
-    {
+    for global in ir.children_of::<GlobalVariable>(module) {
         let mut random = Random::new(seed);
         let input = || {
             Data::filled(ir, types::pointee(ir, global.ty).unwrap(), &mut || {
@@ -174,10 +171,9 @@ impl Machine<'_> {
 
     fn write(&mut self, values: &[Value], data: Vec<Data>) {
         assert_eq!(values.len(), data.len());
-        values
-            .iter()
-            .zip(data)
-            .for_each(|(&value, data)| self.values[value] = Some(data));
+        for (&value, data) in values.iter().zip(data) {
+            self.values[value] = Some(data);
+        }
     }
 
     fn region(&mut self, op: Op, arguments: Vec<Data>) -> Exit {

@@ -383,10 +383,9 @@ impl Generator<'_> {
             (yes, &[]),
             (no, &[]),
         );
-        [yes, no]
-            .into_iter()
-            .filter(|&arm| arm != merge)
-            .for_each(|arm| self.body(arm, merge, depth));
+        for arm in [yes, no].into_iter().filter(|&arm| arm != merge) {
+            self.body(arm, merge, depth);
+        }
     }
 
     fn switch(&mut self, depth: u32) {
@@ -405,9 +404,9 @@ impl Generator<'_> {
             self.exits[0].replace(merge),
             self.random.pick(&[second, merge]),
         );
-        [(first, after_first), (second, merge), (default, merge)]
-            .into_iter()
-            .for_each(|(case, next)| self.body(case, next, depth));
+        for (case, next) in [(first, after_first), (second, merge), (default, merge)] {
+            self.body(case, next, depth);
+        }
         self.exits[0] = outer;
     }
 

@@ -82,9 +82,9 @@ fn nothing(ir: &mut Ir, user: Op) -> Op {
 
 /// Replaces `user`, which gives a resource too, by a choice between what its two copies give.
 fn select_again(ir: &mut Ir, user: Op, choice: &View<Select>, sides: [Op; 2]) {
-    sides
-        .into_iter()
-        .for_each(|side| ir.move_op(side, InsertionPoint::Before(user)));
+    for side in sides {
+        ir.move_op(side, InsertionPoint::Before(user));
+    }
     let [if_true, if_false] = sides.map(|side| ir.results(side)[0]);
     let ty = ir.type_of(if_true);
     let result = Select::build(
