@@ -118,3 +118,24 @@ pub fn validate_ir(ir: &mut Ir, root: Op) -> Vec<Breach> {
     };
     modules.into_iter().flat_map(of_module).collect()
 }
+
+/// The manual's page of the validator's rules, in Markdown.
+pub fn rules_page() -> String {
+    let mut page = format!(
+        "# The rules of DXIL\n\n`shale validate` checks these {} rules, under the ids that DXC gives them. \
+         `shale doc dxil-rules` writes this page.\n",
+        Rule::ALL.len()
+    );
+    for rules in Rule::ALL.chunk_by(|one, next| one.category() == next.category()) {
+        page += &format!(
+            "\n## {}\n\n| Rule | Says |\n|---|---|\n",
+            rules[0].category()
+        );
+        page.extend(
+            rules
+                .iter()
+                .map(|rule| format!("| `{rule}` | {} |\n", rule.summary())),
+        );
+    }
+    page
+}

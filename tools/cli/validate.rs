@@ -46,8 +46,11 @@ fn run(session: &mut Session, arguments: Arguments) -> Result<(), Failure> {
     let output = output.as_deref().unwrap_or("-");
     output::protect_inputs(output, inputs.iter().copied())?;
     let (mut verdicts, mut all_valid) = (Vec::new(), true);
+    // The last one is left to the end of the process, which frees it faster.
+    let mut ir = std::mem::ManuallyDrop::new(None);
     for &name in &inputs {
-        let faults = check(session, name, text).unwrap_or_else(|error| vec![Fault::Error(error)]);
+        let faults = check(session, ir.insert(Ir::new()), name, text)
+            .unwrap_or_else(|error| vec![Fault::Error(error)]);
         let (file, valid) = (input::display_name(name), faults.is_empty());
         all_valid &= valid;
         if json {
@@ -112,8 +115,13 @@ impl Fault {
     }
 }
 
-fn check(session: &mut Session, name: &str, text: TextOptions) -> shale_ir::Result<Vec<Fault>> {
-    let (content, ir) = (session.read(name)?, &mut Ir::new());
+fn check(
+    session: &mut Session,
+    ir: &mut Ir,
+    name: &str,
+    text: TextOptions,
+) -> shale_ir::Result<Vec<Fault>> {
+    let content = session.read(name)?;
     let source = Source::detect(session.registry, name, &content);
     #[cfg(feature = "dxil")]
     {

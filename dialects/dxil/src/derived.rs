@@ -47,11 +47,16 @@ fn standard_declaration(ir: &mut Ir, op: Op) -> Option<(Type, Modifiers)> {
     ))
 }
 
-/// The symbols that code or an initializer uses.
-pub fn used_symbols(ir: &Ir, module: Op) -> FxHashSet<Name> {
+/// The symbols that an operation or an initializer uses, and the [`references`](usage::references)
+/// of the functions.
+pub fn used_symbols(
+    ir: &Ir,
+    module: Op,
+    references: impl Iterator<Item = impl AsRef<[Name]>>,
+) -> FxHashSet<Name> {
     let mut used = FxHashSet::default();
+    references.for_each(|names| used.extend(names.as_ref()));
     for op in ir.children(module) {
-        used.extend(usage::references(ir, op).into_iter().flatten());
         if let Some(initializer) = ir.get::<Global>(op).and_then(|global| global.initializer) {
             constants::visit_symbols(ir, initializer, &mut |name| _ = used.insert(name));
         }
@@ -76,7 +81,11 @@ pub fn must_be_used(ir: &Ir, op: Op) -> bool {
 }
 
 fn unused_symbols(ir: &Ir, module: Op) -> Vec<Op> {
-    let used = used_symbols(ir, module);
+    let used = used_symbols(
+        ir,
+        module,
+        ir.children(module).flat_map(|op| usage::references(ir, op)),
+    );
     let is_unused = |op| ir.symbol_name(op).is_some_and(|name| !used.contains(&name));
     ir.children(module)
         .filter(|&op| must_be_used(ir, op) && is_unused(op))

@@ -59,9 +59,9 @@ pub enum Instruction {
     /// One that a constant expression could be too.
     Operator(Operator),
     /// [`ExtractValue`], with its indices.
-    ExtractValue(Vec<u32>),
+    ExtractValue(Indices),
     /// [`InsertValue`], with its indices.
-    InsertValue(Vec<u32>),
+    InsertValue(Indices),
     /// [`Alloca`], with its alignment.
     Alloca(Option<u32>),
     /// [`Load`] or [`OrderedLoad`].
@@ -198,9 +198,18 @@ pub(crate) fn member_at(ir: &Ir, aggregate: Type, indices: &[u32]) -> Option<Typ
 
 /// Each of `values` as [`Operator::result_type`] takes it.
 pub(crate) fn describe(ir: &Ir, values: &[Value]) -> shale_ir::SmallVec<[(Type, Option<u64>); 4]> {
+    // Only the indices of a `getelementptr` into its pointee matter by their value.
+    let integer = |position, value| {
+        if position > 1 {
+            ir.constant_integer(value)
+        } else {
+            None
+        }
+    };
     values
         .iter()
-        .map(|&value| (ir.type_of(value), ir.constant_integer(value)))
+        .enumerate()
+        .map(|(position, &value)| (ir.type_of(value), integer(position, value)))
         .collect()
 }
 
@@ -304,6 +313,7 @@ impl Instruction {
     pub fn result_type(&self, ir: &mut Ir, operands: &[Value]) -> Option<Type> {
         let ty = |position: usize| operands.get(position).map(|&operand| ir.type_of(operand));
         match self {
+            Self::Operator(Operator::Binary(..)) => ty(0),
             Self::Operator(operator) => operator.result_type(ir, &describe(ir, operands)),
             Self::ExtractValue(indices) => member_at(ir, ty(0)?, indices),
             Self::InsertValue(_) => ty(0),

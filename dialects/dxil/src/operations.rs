@@ -350,12 +350,10 @@ impl<'a> Invocation<'a> {
             .map_or(Type::NONE, |result| self.ir.type_of(result))
     }
 
-    /// The type that it is overloaded on, which is `void` if it has no overloads or its types do
-    /// not suit it.
+    /// The type that it is overloaded on, which is `void` if it has no overloads.
     pub fn overload(self) -> Type {
         let operands = self.ir.operands(self.op);
         self.opcode
-            .overload(self.ir, operands, self.result_type())
-            .unwrap_or(Type::NONE)
+            .find_overload(self.ir, operands, self.result_type())
     }
 }

@@ -121,6 +121,7 @@ impl Slot {
     }
 
     /// What `T` is, if this slot says and has the type `ty`.
+    #[inline]
     fn overload_in(self, ir: &Ir, ty: Type) -> Option<Type> {
         match self {
             Self::Overload => Some(ty),
@@ -171,22 +172,35 @@ fn overload_bit(ir: &Ir, ty: Type) -> u16 {
 }
 
 impl Opcode {
-    /// The type that the operation is overloaded on, `void` if it has no overloads, or nothing if
-    /// `operands` and `result` do not suit it. The overload need not be one that DXIL has.
-    pub fn overload(self, ir: &Ir, operands: &[Value], result: Type) -> Option<Type> {
+    /// The type that the operation is overloaded on, or `void` if it has no overloads.
+    pub(crate) fn find_overload(self, ir: &Ir, operands: &[Value], result: Type) -> Type {
         let operation = self.operation();
-        let slots = operation.formals.iter().map(|formal| formal.slot);
-        let operands_with_slots = slots.zip(operands.iter().map(|&operand| ir.type_of(operand)));
-        let mut all = operands_with_slots.chain([(operation.result, result)]);
-        let overload = all.clone().find_map(|(slot, ty)| slot.overload_in(ir, ty));
+        let in_operands = || {
+            let mut operands = operation.formals.iter().zip(operands);
+            operands.find_map(|(formal, &operand)| formal.slot.overload_in(ir, ir.type_of(operand)))
+        };
         // A vote takes plain truth values, and is still named for its overload.
-        let overload = overload.unwrap_or(if operation.result == Slot::I1Shaped {
+        let otherwise = if operation.result == Slot::I1Shaped {
             result
         } else {
             Type::NONE
-        });
+        };
+        operation
+            .result
+            .overload_in(ir, result)
+            .or_else(in_operands)
+            .unwrap_or(otherwise)
+    }
+
+    /// The type that the operation is overloaded on, `void` if it has no overloads, or nothing if
+    /// `operands` and `result` do not suit it. The overload need not be one that DXIL has.
+    pub fn overload(self, ir: &Ir, operands: &[Value], result: Type) -> Option<Type> {
+        let (operation, overload) = (self.operation(), self.find_overload(ir, operands, result));
+        let mut pairs = operation.formals.iter().zip(operands);
         let fits = operands.len() == operation.formals.len()
-            && all.all(|(slot, ty)| slot.accepts(ir, ty, overload));
+            && operation.result.accepts(ir, result, overload)
+            && pairs
+                .all(|(formal, &operand)| formal.slot.accepts(ir, ir.type_of(operand), overload));
         fits.then_some(overload)
     }
 

@@ -159,7 +159,17 @@ pub enum Shape<'a> {
 
 impl<'a> Shape<'a> {
     /// The shape of `ty`.
+    #[inline]
     pub fn of(ir: &'a Ir, ty: Type) -> Self {
+        match ty {
+            Type::F32 => Self::Float(32),
+            Type::I32 => Self::Integer(32),
+            Type::I1 => Self::Integer(1),
+            _ => Self::look_up(ir, ty),
+        }
+    }
+
+    fn look_up(ir: &'a Ir, ty: Type) -> Self {
         if let Some(&integer) = ty.get::<IntegerType>(ir) {
             let is_signless = integer == IntegerType::signless(integer.width);
             return if is_signless {

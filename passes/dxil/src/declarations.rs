@@ -11,7 +11,14 @@ use crate::{Context, types};
 
 pub(crate) fn check(cx: &mut Context) {
     let ir = cx.ir;
-    let used = derived::used_symbols(ir, cx.program.module);
+    let used = derived::used_symbols(
+        ir,
+        cx.program.module,
+        cx.usage
+            .functions
+            .iter()
+            .flat_map(|function| [&function.callees, &function.addresses]),
+    );
     let used_by_code: FxHashSet<_> = cx
         .usage
         .functions

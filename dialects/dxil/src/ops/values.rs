@@ -1,7 +1,7 @@
 //! LLVM's instructions that make values, pick among them and take them apart.
 
 use shale_ir::builtin::VectorType;
-use shale_ir::{Attribute, Bool, Integer, Op, OpResult, Operand};
+use shale_ir::{Attribute, Bool, Integer, Op, OpResult, Operand, SmallVec};
 
 use super::Code;
 use crate::verify;
@@ -85,6 +85,9 @@ pub struct ShuffleVector {
     pub result: OpResult,
 }
 
+/// The path to a member of a struct or an array.
+pub type Indices = SmallVec<[u32; 4]>;
+
 /// One member of a struct or an array.
 #[derive(Op)]
 #[op(name = "dxil.extractvalue", code = Code::ExtractValue, traits(Pure), verify = verify::instruction)]
@@ -93,7 +96,7 @@ pub struct ExtractValue {
     /// The struct or the array.
     pub aggregate: Operand,
     /// The path to the member.
-    pub indices: Vec<u32>,
+    pub indices: Indices,
     /// The member.
     pub result: OpResult,
 }
@@ -108,7 +111,7 @@ pub struct InsertValue {
     /// The new member.
     pub value: Operand,
     /// The path to the member.
-    pub indices: Vec<u32>,
+    pub indices: Indices,
     /// The new struct or array.
     pub result: OpResult,
 }

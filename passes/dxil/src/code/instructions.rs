@@ -103,7 +103,7 @@ pub(super) fn check(cx: &mut Context, op: Op, instruction: &Instruction) {
     }
     let excused = may_be_undefined(instruction).map(|position| operands[position]);
     let is_undefined =
-        |&operand: &Value| constants::is_undef(ir, operand) && Some(operand) != excused;
+        |&operand: &Value| Some(operand) != excused && constants::is_undef(ir, operand);
     cx.require(
         !operands.iter().any(is_undefined),
         InstrNoReadingUninitialized,

@@ -76,6 +76,14 @@ fn broken(what: &str) -> Diagnostic {
     Diagnostic::error(format!("the bitstream is broken: {what}"))
 }
 
+#[cold]
+fn last_word(bytes: &[u8]) -> u64 {
+    bytes
+        .iter()
+        .rev()
+        .fold(0, |word, &byte| word << 8 | u64::from(byte))
+}
+
 impl<'a> Reader<'a> {
     /// Starts after the magic number.
     pub(crate) fn new(bytes: &'a [u8]) -> Result<Self> {
@@ -162,37 +170,40 @@ impl<'a> Reader<'a> {
             .push(std::mem::replace(&mut self.scope, bookmark.scope));
     }
 
-    /// Reads at most 32 bits.
-    #[inline]
-    fn fixed(&mut self, width: u32) -> Result<u64> {
-        let end = self.bit + width as usize;
-        if end > self.scope.end {
-            return Err(broken("it runs past the end of its block"));
-        }
+    /// The next 57 bits or more, with zeros past the end of the stream.
+    #[inline(always)]
+    fn peek(&self) -> u64 {
         let rest = &self.bytes[self.bit / 8..];
         let word = match rest.first_chunk() {
             Some(&chunk) => u64::from_le_bytes(chunk),
-            None => (rest.iter().rev()).fold(0, |word, &byte| word << 8 | u64::from(byte)),
+            None => last_word(rest),
         };
-        let value = word >> (self.bit % 8) & ((1 << width) - 1);
+        word >> (self.bit % 8)
+    }
+
+    /// Reads at most 32 bits.
+    #[inline(always)]
+    fn fixed(&mut self, width: u32) -> Result<u64> {
+        let (value, end) = (self.peek() & ((1 << width) - 1), self.bit + width as usize);
+        if end > self.scope.end {
+            return Err(broken("it runs past the end of its block"));
+        }
         self.bit = end;
         Ok(value)
     }
 
     /// Reads a number stored in chunks of `width` bits, whose top bit says that more follow.
-    #[inline]
+    #[inline(always)]
     fn variable(&mut self, width: u32) -> Result<u64> {
         let more = 1 << (width - 1);
-        let (mut value, mut shift) = (0, 0);
-        while shift < u64::BITS {
-            let chunk = self.fixed(width)?;
-            value |= (chunk & (more - 1)) << shift;
-            if chunk & more == 0 {
-                return Ok(value);
-            }
-            shift += width - 1;
+        let mut chunk = self.fixed(width)?;
+        let (mut value, mut shift) = (chunk & (more - 1), 0);
+        while chunk & more != 0 {
+            (chunk, shift) = (self.fixed(width)?, shift + width - 1);
+            let bits = (chunk & (more - 1)).checked_shl(shift);
+            value |= bits.ok_or_else(|| broken("a number has more than 64 bits"))?;
         }
-        Err(broken("a number has more than 64 bits"))
+        Ok(value)
     }
 
     fn length(&mut self) -> Result<usize> {
@@ -291,7 +302,7 @@ impl<'a> Reader<'a> {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     fn scalar(&mut self, encoding: Encoding) -> Result<u64> {
         match encoding {
             Encoding::Literal(value) => Ok(value),
@@ -302,6 +313,7 @@ impl<'a> Reader<'a> {
         }
     }
 
+    #[inline(always)]
     fn array(&mut self, length: usize, element: Encoding, fields: &mut Vec<u64>) -> Result<()> {
         for _ in 0..length {
             fields.push(self.scalar(element)?);

@@ -84,7 +84,7 @@ impl FunctionParser<'_, '_> {
                 } else {
                     Instruction::InsertValue
                 };
-                self.add(make(indices), &operands, None)
+                self.add(make(indices.into()), &operands, None)
             }
             "alloca" => self.alloca(),
             word @ ("load" | "store") => self.load_or_store(word == "load"),
