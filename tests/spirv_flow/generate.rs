@@ -56,6 +56,7 @@ pub fn module(seed: u64) -> String {
     generator.leave();
     let mut text = String::from(
         "OpCapability Shader\nOpCapability Linkage\nOpMemoryModel Logical GLSL450\n\
+         OpDecorate %f LinkageAttributes \"f\" Export\n\
          %int = OpTypeInt 32 0\n%bool = OpTypeBool\n%type = OpTypeFunction %int %int\n\
          %c0 = OpConstant %int 0\n%c1 = OpConstant %int 1\n%c2 = OpConstant %int 2\n%c3 = OpConstant %int 3\n\
          %f = OpFunction %int None %type\n%x = OpFunctionParameter %int\n",

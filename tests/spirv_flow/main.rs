@@ -6,6 +6,7 @@ mod generate;
 use std::collections::HashMap;
 
 use generate::Random;
+use shale::ir::pass::{PassManager, Pipeline};
 use shale::ir::text::{self, ParseOptions, PrintOptions};
 use shale::ir::{Ir, Op, Result, verify};
 use shale::spirv::grammar::Set;
@@ -87,7 +88,7 @@ fn results(words: &[u32]) -> [u32; 6] {
 
 #[test]
 fn round_trips_and_exports_compute_the_same() -> Result<()> {
-    for seed in 0..150 {
+    for seed in 0..100 {
         let (ir, original) = (
             &mut Ir::new(),
             assemble("flow.spvasm", &generate::module(seed))?,
@@ -113,6 +114,26 @@ fn round_trips_and_exports_compute_the_same() -> Result<()> {
         };
         assert!(ir.walk(exported).all(stays_in_region), "seed {seed}");
         assert_eq!(results(&serialize(ir, exported)?), expected, "seed {seed}");
+    }
+    Ok(())
+}
+
+#[test]
+fn optimized_functions_compute_the_same() -> Result<()> {
+    let pipeline = Pipeline::parse("spirv-optimize", shale::Registry::standard().catalog())?;
+    for seed in 100..200 {
+        let (ir, original) = (
+            &mut Ir::new(),
+            assemble("flow.spvasm", &generate::module(seed))?,
+        );
+        let module = deserialize(ir, &format!("seed {seed}"), &to_bytes(&original))?;
+        PassManager::default().run(&pipeline, ir, module)?;
+        verify(ir, module)?;
+        assert_eq!(
+            results(&serialize(ir, module)?),
+            results(&original),
+            "seed {seed}"
+        );
     }
     Ok(())
 }

@@ -108,6 +108,10 @@ pub fn op_info(opcode: Opcode) -> Option<&'static OpInfo> {
     in_table.or_else(|| opcode.typed().map(|info| info()))
 }
 
+const fn is_ray_query_getter(name: &str) -> bool {
+    matches!(name.as_bytes().first_chunk(), Some(b"OpRayQueryGet"))
+}
+
 const fn traits(opcode: Opcode) -> Traits {
     use Opcode::*;
     const ANYTHING: Traits = Traits::NONE;
@@ -177,9 +181,7 @@ const fn traits(opcode: Opcode) -> Traits {
         ImageWrite | GlModf | GlFrexp | ClFract | ClFrexp | ClLgammaR | ClModf | ClRemquo
         | ClSincos | ClVstoren | ClVstoreHalf | ClVstoreHalfR | ClVstoreHalfn | ClVstoreHalfnR
         | ClVstoreaHalfn | ClVstoreaHalfnR | ClPrintf | ClPrefetch => ANYTHING,
-        _ if matches!(info.name().split_at_checked(13), Some((start, _)) if matches!(start.as_bytes(), b"OpRayQueryGet")) => {
-            READS
-        }
+        _ if is_ray_query_getter(info.name()) => READS,
         _ => match (info.class, info.set) {
             (Class::Arithmetic | Class::Bit | Class::Composite | Class::Conversion, _)
             | (Class::RelationalAndLogical, _)

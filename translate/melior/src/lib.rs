@@ -34,34 +34,62 @@ fn attempt<T>(context: &Context, what: &str, step: impl FnOnce() -> Option<T>) -
     let sink = Rc::clone(&errors);
     let handler = context.attach_diagnostic_handler(move |diagnostic| {
         if matches!(diagnostic.severity(), DiagnosticSeverity::Error) {
-            sink.borrow_mut().push(Diagnostic::note(diagnostic.to_string()));
+            sink.borrow_mut()
+                .push(Diagnostic::note(diagnostic.to_string()));
         }
         true
     });
     let result = step();
     context.detach_diagnostic_handler(handler);
     let failure = || Diagnostic::error(format!("upstream MLIR could not {what}"));
-    result.ok_or_else(|| errors.take().into_iter().fold(failure(), Diagnostic::with_note))
+    result.ok_or_else(|| {
+        errors
+            .take()
+            .into_iter()
+            .fold(failure(), Diagnostic::with_note)
+    })
 }
 
 /// A copy of `root` in upstream MLIR, in a `builtin.module`.
 pub fn to_upstream<'c>(context: &'c Context, ir: &Ir, root: Op) -> Result<Module<'c>> {
-    let is_spirv = [root].into_iter().chain(ir.children(root)).any(|op| ir.is::<spirv::ops::Module>(op));
-    let generic = PrintOptions { generic: true, ..PrintOptions::default() };
-    let source = if is_spirv { export_mlir(ir, root)? } else { text::print(ir, root, generic) };
-    attempt(context, "read the module", || Module::parse(context, &source))
+    let is_spirv = [root]
+        .into_iter()
+        .chain(ir.children(root))
+        .any(|op| ir.is::<spirv::ops::Module>(op));
+    let generic = PrintOptions {
+        generic: true,
+        ..PrintOptions::default()
+    };
+    let source = if is_spirv {
+        export_mlir(ir, root)?
+    } else {
+        text::print(ir, root, generic)
+    };
+    attempt(context, "read the module", || {
+        Module::parse(context, &source)
+    })
 }
 
 /// A verified copy of `module` in `ir`. Ops that are not SPIR-V become unregistered ops.
 pub fn from_upstream(ir: &mut Ir, module: &Module) -> Result<Op> {
     let first = module.body().first_operation();
-    let is_spirv = first.is_some_and(|op| op.name().as_string_ref().as_str() == Ok(spirv::ops::Module::INFO.name));
+    let is_spirv = first
+        .is_some_and(|op| op.name().as_string_ref().as_str() == Ok(spirv::ops::Module::INFO.name));
     let flags = OperationPrintingFlags::new();
-    let flags = if is_spirv { flags } else { flags.print_generic_operation_form() };
+    let flags = if is_spirv {
+        flags
+    } else {
+        flags.print_generic_operation_form()
+    };
     let source = module.as_operation().to_string_with_flags(flags);
-    let source = source.map_err(|error| Diagnostic::error(format!("upstream MLIR could not print the module: {error}")))?;
+    let source = source.map_err(|error| {
+        Diagnostic::error(format!("upstream MLIR could not print the module: {error}"))
+    })?;
     let dialects = [&spirv::DIALECT];
-    let options = ParseOptions { dialects: if is_spirv { &dialects } else { &[] }, allow_unregistered: true };
+    let options = ParseOptions {
+        dialects: if is_spirv { &dialects } else { &[] },
+        allow_unregistered: true,
+    };
     let root = text::parse(ir, "<upstream>", &source, options)?;
     verify(ir, root).map(|()| root)
 }
@@ -72,7 +100,13 @@ pub fn run_pipeline(ir: &mut Ir, root: Op, pipeline: &str) -> Result<Op> {
     let context = context();
     let (mut module, manager) = (to_upstream(&context, ir, root)?, PassManager::new(&context));
     let parsed = parse_pass_pipeline(manager.as_operation_pass_manager(), pipeline);
-    parsed.map_err(|error| Diagnostic::error(format!("upstream MLIR could not read the pipeline: {error}")))?;
-    attempt(&context, "run the pipeline", || manager.run(&mut module).ok())?;
+    parsed.map_err(|error| {
+        Diagnostic::error(format!(
+            "upstream MLIR could not read the pipeline: {error}"
+        ))
+    })?;
+    attempt(&context, "run the pipeline", || {
+        manager.run(&mut module).ok()
+    })?;
     from_upstream(ir, &module)
 }

@@ -31,7 +31,15 @@ spirv.module Logical GLSL450 requires #spirv.vce<v1.0, [Shader, Linkage], []> {
 }"#;
 
 fn parse(ir: &mut Ir, source: &str) -> Result<Op> {
-    text::parse(ir, "test.mlir", source, ParseOptions { dialects: &[&DIALECT], allow_unregistered: true })
+    text::parse(
+        ir,
+        "test.mlir",
+        source,
+        ParseOptions {
+            dialects: &[&DIALECT],
+            allow_unregistered: true,
+        },
+    )
 }
 
 fn has(ir: &Ir, root: Op, name: &str) -> bool {
@@ -42,7 +50,11 @@ fn has(ir: &Ir, root: Op, name: &str) -> bool {
 fn spirv_is_folded_there_and_serialized_here() -> Result<()> {
     let ir = &mut Ir::new();
     let module = parse(ir, EARLY_EXIT)?;
-    let folded = run_pipeline(ir, module, "builtin.module(spirv.module(canonicalize{region-simplify=disabled}))")?;
+    let folded = run_pipeline(
+        ir,
+        module,
+        "builtin.module(spirv.module(canonicalize{region-simplify=disabled}))",
+    )?;
     assert!(has(ir, folded, "spirv.mlir.loop") && !has(ir, folded, "spirv.IAdd"));
     serialize(ir, folded).map(drop)
 }

@@ -13,8 +13,15 @@ fn length(length: Length) -> Value {
     json!({ "value": length.default_value(), "constant_id": id, "unbounded": length == Length::Unbounded })
 }
 
+fn member(member: &Member) -> Value {
+    json!({ "name": member.name, "offset": member.offset, "type": data_type(&member.ty) })
+}
+
+fn mode((mode, parameters): &(ExecutionMode, Vec<u32>)) -> Value {
+    json!({ "name": mode.name(), "parameters": parameters })
+}
+
 fn data_type(ty: &DataType) -> Value {
-    let member = |member: &Member| json!({ "name": member.name, "offset": member.offset, "type": data_type(&member.ty) });
     let mut value = match ty {
         DataType::Scalar(scalar) => json!({ "kind": "scalar", "scalar": scalar.to_string() }),
         DataType::Vector(scalar, length) => {
@@ -34,9 +41,10 @@ fn data_type(ty: &DataType) -> Value {
             element,
             length: count,
             stride,
-        } => {
-            json!({ "kind": "array", "element": data_type(element), "length": length(*count), "stride": stride })
-        }
+        } => json!({
+            "kind": "array", "element": data_type(element), "length": length(*count),
+            "stride": stride,
+        }),
         DataType::Struct { members, .. } => {
             json!({ "kind": "struct", "members": list(members, member) })
         }
@@ -69,7 +77,7 @@ fn entry_point(entry: &EntryPoint) -> Value {
     json!({
         "name": entry.name, "stage": entry.stage.name(),
         "workgroup_size": entry.workgroup_size.map(|size| size.map(length)),
-        "modes": list(&entry.modes, |(mode, parameters)| json!({ "name": mode.name(), "parameters": parameters })),
+        "modes": list(&entry.modes, mode),
         "inputs": list(&entry.inputs, varying), "outputs": list(&entry.outputs, varying),
     })
 }

@@ -120,7 +120,8 @@ fn entry_point(f: &mut Formatter, entry: &EntryPoint) -> fmt::Result {
     )
 }
 
-/// Writes the members of `block`, with their offsets from its start. Those in an array are its first element's.
+/// Writes the members of `block`, with their offsets from its start. Those in an array are its
+/// first element's.
 fn layout(f: &mut Formatter, name: &str, block: &DataType) -> fmt::Result {
     let mut rows = Vec::new();
     let mut pending: Vec<_> = block
@@ -150,15 +151,7 @@ fn layout(f: &mut Formatter, name: &str, block: &DataType) -> fmt::Result {
                 if row_major { "rows" } else { "columns" }
             ));
         }
-        let size = member.ty.size().filter(|_| {
-            !matches!(
-                *member.ty,
-                DataType::Array {
-                    length: Length::Unbounded,
-                    ..
-                }
-            )
-        });
+        let size = member.ty.size().filter(|&size| size > 0);
         rows.push([
             optional(offset),
             optional(size),
