@@ -6,7 +6,7 @@ use std::fs;
 use shale::ir::pass::{PassManager, Pipeline};
 use shale::ir::text::{self, ParseOptions, PrintOptions};
 use shale::ir::{Ir, Op, verify};
-use shale::{Input, Options, Registry, SourceFile, hlsl, spirv};
+use shale::{Input, Options, Registry, SourceFile, hlsl, opencl, spirv};
 
 fn run(pipeline: &Pipeline, ir: &mut Ir, module: Op) {
     PassManager::default().run(pipeline, ir, module).unwrap();
@@ -78,6 +78,14 @@ fn a_compute_shader() {
     check(
         "examples/shaders/scale.hlsl",
         &Options::from(profile("cs_6_0")),
+    );
+}
+
+#[test]
+fn a_kernel() {
+    check(
+        "examples/shaders/sum.cl",
+        &Options::from(opencl::Options::default()),
     );
 }
 

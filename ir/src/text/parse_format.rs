@@ -68,9 +68,17 @@ impl Parser<'_> {
         state: &mut OpState,
         sizes: &mut Sizes,
     ) -> Result<()> {
-        directives
-            .iter()
-            .try_for_each(|&directive| self.directive(directive, state, sizes))
+        for (position, &directive) in directives.iter().enumerate() {
+            match (directive, directives.get(position + 1)) {
+                // An attribute may start with anything, so what follows it says that it is absent.
+                (
+                    Directive::Optional(_, [Directive::Attribute(_), ..]),
+                    Some(Directive::Literal(next)),
+                ) if !next.trim().is_empty() && self.peek(next) => {}
+                _ => self.directive(directive, state, sizes)?,
+            }
+        }
+        Ok(())
     }
 
     #[inline]
