@@ -55,6 +55,11 @@ impl Ir {
             .find_map(|op| self.location(op).place(self))
     }
 
+    /// `error`, at `location` unless it has a place already.
+    pub fn locate(&self, error: Diagnostic, location: Location) -> Diagnostic {
+        if error.place.is_some() { error } else { error.at(location.place(self)) }
+    }
+
     /// An error at `op`.
     pub fn error(&self, op: impl Into<Op>, message: impl Into<String>) -> Diagnostic {
         Diagnostic::error(message).at(self.place(op))

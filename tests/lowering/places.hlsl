@@ -1,6 +1,6 @@
 // RUN: shale compile -T cs_6_0 -fcgl %s | FileCheck %s
 
-struct Cell { float4 color; bool live; uint low : 4; int high : 6; };
+struct Cell { float4 color; bool live; int low : 4; int high : 6; };
 RWStructuredBuffer<Cell> cells;
 
 [numthreads(1, 1, 1)]

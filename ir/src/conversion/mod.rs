@@ -18,7 +18,7 @@ use std::ops::{Deref, DerefMut};
 use rustc_hash::FxHashMap;
 
 use crate::builtin::UnrealizedConversionCast;
-use crate::{Builder, EntityMap, InsertionPoint, Ir, Op, Result, Traits, Type, Value, Values};
+use crate::{Entity, Owner, SmallVec, Use, Builder, EntityMap, InsertionPoint, Ir, Op, Result, Traits, Type, Value, Values};
 
 /// What a conversion does with an op.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -57,6 +57,8 @@ pub struct Converter<'ir> {
     values: EntityMap<Value, Option<Value>>,
     /// The types that values had before they were retyped in place.
     source_types: FxHashMap<Value, Type>,
+    /// The values that have been replaced or retyped.
+    changed: Vec<Value>,
 }
 
 impl<'ir> Converter<'ir> {
@@ -65,7 +67,7 @@ impl<'ir> Converter<'ir> {
         Self {
             builder: Builder::new(ir),
             values: EntityMap::default(),
-            source_types: FxHashMap::default(),
+            source_types: FxHashMap::default(), changed: Vec::new(),
         }
     }
 
@@ -84,6 +86,7 @@ impl<'ir> Converter<'ir> {
     #[inline]
     pub fn replace(&mut self, old: Value, new: Value) {
         self.values[old] = Some(new);
+ self.changed.push(old);
     }
 
     /// Gives `value` its converted type in place.
@@ -91,7 +94,7 @@ impl<'ir> Converter<'ir> {
         let old = self.type_of(value);
         if old != ty {
             self.source_types.entry(value).or_insert(old);
-            self.values[value] = Some(value);
+            self.replace(value, value);
             self.set_type(value, ty);
         }
     }
@@ -120,40 +123,27 @@ impl<'ir> Converter<'ir> {
             .is_some_and(|cast| cast.inputs[..] == [old])
     }
 
-    /// Makes `op` use the new values: as they are, or else in the types that the old ones had.
-    fn reconnect(&mut self, op: Op, keep_types: bool) {
-        let adapt = |converter: &mut Self, old: Value| {
-            let (new, ty) = (converter.value(old), converter.source_type(old));
-            let still_fits = converter.type_of(old) == ty && converter.is_cast_of(new, old);
-            match keep_types {
-                true if still_fits => old,
-                true => converter.materialize(new, ty),
-                false => new,
-            }
-        };
-        for position in 0..self.operands(op).len() {
-            let old = self.operands(op)[position];
-            let new = adapt(self, old);
-            if new != old {
-                self.set_operand(op, position, new);
-            }
+    /// Makes `usage` of `old` take the new value: as it is, or else in the type that `old` had.
+    fn reconnect(&mut self, usage: Use, old: Value, keep_type: bool) {
+        let (mut new, ty, user) = (self.value(old), self.source_type(old), self.user(usage));
+        if keep_type && self.type_of(old) == ty && self.is_cast_of(new, old) {
+            return;
         }
-        for position in 0..self.edges(op).len() {
-            let edge = self.edges(op)[position];
-            let old = Values::from_slice(self.edge_arguments(edge));
-            let new: Values = old.into_iter().map(|old| adapt(self, old)).collect();
-            self.set_edge_arguments(edge, &new);
+        if keep_type {
+            self.go_before(user);
+            new = self.materialize(new, ty);
         }
+        self.set_use(usage, new);
     }
 
-    /// The results of `op` and the arguments of its blocks.
-    fn defined_by(&self, op: Op) -> Values {
-        let blocks = self.blocks_of(op);
-        self.results(op)
-            .iter()
-            .chain(blocks.flat_map(|block| self.arguments(block)))
-            .copied()
-            .collect()
+    /// Puts in `values` the results of `op` and the arguments of its blocks.
+    #[inline]
+    fn list_definitions(&self, op: Op, values: &mut Vec<Value>) {
+        values.clear();
+        values.extend_from_slice(self.results(op));
+        for block in self.regions(op).iter().flat_map(|&region| self.blocks(region)) {
+            values.extend_from_slice(self.arguments(block));
+        }
     }
 
     /// Erases what follows `op` if a terminator now comes before it.
@@ -188,76 +178,62 @@ impl DerefMut for Converter<'_> {
 /// Converts `root` and all that is in it. An error without a place gets that of its op.
 pub fn convert<'ir>(conversion: &mut impl Conversion<'ir>, root: Op) -> Result<()> {
     let ops: Vec<Op> = conversion.converter().walk(root).collect();
-    let mut replaced = Vec::with_capacity(ops.len());
-    let mut kept = Vec::new();
+    let first_new = conversion.converter().op_count();
+    let (mut replaced, mut values) = (Vec::with_capacity(ops.len()), Vec::new());
     for op in ops {
         if conversion.converter().is_erased(op) {
             continue;
         }
-        let place = conversion.converter().location(op);
-        conversion.converter().go_before(op);
         let legality = conversion.legality(op);
-        let outcome = match legality {
-            Legality::Illegal => conversion.rewrite(op),
-            Legality::Retyped => retype(conversion, op),
-            Legality::Legal => adapt_definitions(conversion, op),
-        };
-        let converter = conversion.converter();
-        match outcome {
-            Err(error) if error.place.is_none() => return Err(error.at(place.place(converter))),
-            outcome => outcome?,
-        }
-        if legality == Legality::Illegal {
-            converter.drop_unreachable(op);
+        let outcome = if legality == Legality::Illegal {
             replaced.push(op);
+            conversion.converter().go_before(op);
+            conversion.rewrite(op).map(|()| conversion.converter().drop_unreachable(op))
         } else {
-            kept.push((op, legality));
-        }
+            conversion.converter().list_definitions(op, &mut values);
+            values.iter().try_for_each(|&value| adapt(conversion, op, value, legality))
+        };
+        let ir = conversion.converter();
+        outcome.map_err(|error| ir.locate(error, ir.location(op)))?;
     }
-    // A block may come before the one that defines its operands, so these wait for the whole walk.
     let converter = conversion.converter();
-    for (op, legality) in kept {
-        converter.go_before(op);
-        converter.reconnect(op, legality == Legality::Legal);
-    }
-    for op in replaced.into_iter().rev() {
-        converter.erase(op);
+    replaced.into_iter().rev().for_each(|op| converter.erase(op));
+    // Only the ops that stay still use old values.
+    for old in std::mem::take(&mut converter.changed) {
+        let uses: SmallVec<[Use; 4]> = conversion.converter().uses(old).collect();
+        for usage in uses {
+            let user = conversion.converter().user(usage);
+            if user.index() < first_new {
+                let keep_type = conversion.legality(user) == Legality::Legal;
+                conversion.converter().reconnect(usage, old, keep_type);
+            }
+        }
     }
     Ok(())
 }
 
-fn retype<'ir>(conversion: &mut impl Conversion<'ir>, op: Op) -> Result<()> {
-    for value in conversion.converter().defined_by(op) {
-        let old = conversion.converter().source_type(value);
-        let new = conversion.convert_type(old)?;
+/// Gives `value`, which `op` defines and which stays, its converted type: in place, or if `op` is
+/// legal then through a cast for the users that expect it.
+fn adapt<'ir>(conversion: &mut impl Conversion<'ir>, op: Op, value: Value, legality: Legality) -> Result<()> {
+    let old = conversion.converter().source_type(value);
+    let new = conversion.convert_type(old)?;
+    if new == old {
+        return Ok(());
+    }
+    if legality == Legality::Retyped {
         conversion.converter().retype(value, new);
+        return Ok(());
     }
-    Ok(())
-}
-
-/// Casts the values that the legal `op` defines, for the users that expect converted types.
-fn adapt_definitions<'ir>(conversion: &mut impl Conversion<'ir>, op: Op) -> Result<()> {
-    for value in conversion.converter().defined_by(op) {
-        let old = conversion.converter().type_of(value);
-        let new = conversion.convert_type(old)?;
-        if new == old {
-            continue;
-        }
-        let users: Vec<Op> = conversion.converter().users(value).collect();
-        if users
-            .into_iter()
-            .any(|user| conversion.legality(user) != Legality::Legal)
-        {
-            let converter = conversion.converter();
-            converter.point = match converter.defining_block(value) {
-                Some(block) if converter.definition(value).is_none() => {
-                    InsertionPoint::start(converter, block)
-                }
-                _ => InsertionPoint::after(converter, op),
-            };
-            let cast = converter.materialize(value, new);
-            converter.replace(value, cast);
-        }
+    let users: Vec<Op> = conversion.converter().users(value).collect();
+    if users.into_iter().any(|user| conversion.legality(user) != Legality::Legal) {
+        let converter = conversion.converter();
+        converter.location = converter.location(op);
+        converter.point = match converter.owner(value) {
+            Owner::Block(block) => InsertionPoint::start(converter, block),
+            _ => InsertionPoint::after(converter, op),
+        };
+        let cast = converter.materialize(value, new);
+        converter.replace(value, cast);
     }
     Ok(())
 }

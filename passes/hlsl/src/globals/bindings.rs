@@ -38,7 +38,8 @@ pub fn assign(ir: &Ir, options: &VulkanOptions, requests: &[Request]) -> Result<
     for request in requests {
         let descriptor = fixed_descriptor(options, request)
             .map_err(|error| error.at(request.location.place(ir)))?;
-        if let Some(Descriptor { binding, set }) = descriptor {
+        // As in DXC, it is up to whoever places `$Globals` to keep its binding free.
+ if let Some(Descriptor { binding, set }) = descriptor.filter(|_| request.claimant != Claimant::Globals) {
             sets.entry(set).or_default().take(binding, request.count);
         }
         fixed.push(descriptor);
@@ -46,7 +47,8 @@ pub fn assign(ir: &Ir, options: &VulkanOptions, requests: &[Request]) -> Result<
     let lowest_free = |(request, fixed): (&Request, Option<Descriptor>)| {
         fixed.unwrap_or_else(|| {
             let set = set_of(options, request);
-            let start = if options.auto_shift {
+            let has_class = matches!(request.claimant, Claimant::Resource | Claimant::Globals);
+ let start = if options.auto_shift && has_class {
                 shift(options, request.class, set)
             } else {
                 0

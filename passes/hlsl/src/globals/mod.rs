@@ -89,7 +89,7 @@ pub fn declare(cx: &mut Context, ops: &[Op]) -> Result<()> {
                 .get(&op)
                 .map_or(Ok(()), |global| declare_variable(cx, global))
         };
-        outcome.map_err(|error| types::or_at(error, cx.location, cx))?;
+        outcome.map_err(|error| cx.locate(error, cx.location))?;
     }
     Ok(())
 }
@@ -260,7 +260,7 @@ fn declare_variable(cx: &mut Context, global: &View<Global>) -> Result<()> {
         Storage::SpecializationConstant => declare_specialized(cx, global),
         _ => declare_plain(cx, global),
     };
-    let place = place.map_err(|error| types::or_at(error, cx.location, cx))?;
+    let place = place.map_err(|error| cx.locate(error, cx.location))?;
     cx.globals.places.insert(global.sym_name, place);
     cx.location = outer;
     Ok(())

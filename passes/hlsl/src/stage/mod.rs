@@ -189,7 +189,7 @@ pub fn finish(cx: &mut Context) -> Result<()> {
             false,
         );
         modes::declare(cx, &entry)
-            .map_err(|error| crate::types::or_at(error, entry.location, cx))?;
+            .map_err(|error| cx.locate(error, entry.location))?;
     }
     Ok(())
 }

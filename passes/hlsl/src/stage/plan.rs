@@ -238,7 +238,7 @@ impl Planner<'_> {
             signature.parameters.iter().zip(&ty.inputs).enumerate()
         {
             let argument = self.argument(cx, parameter, position, declared, (input, output));
-            arguments.push(argument.map_err(|error| types::or_at(error, parameter.location, cx))?);
+            arguments.push(argument.map_err(|error| cx.locate(error, parameter.location))?);
         }
         Ok(Invocation {
             function: signature.function,

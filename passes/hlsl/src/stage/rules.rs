@@ -8,7 +8,6 @@ use shale_spirv::grammar::BuiltIn;
 use super::semantics::{Meaning, Point};
 use super::signature::Varying;
 use crate::context::Context;
-use crate::types;
 
 /// The semantics that came after shader model 6.0, with the model that brought each.
 const FIRST_MODELS: [(&str, u32); 3] = [
@@ -57,7 +56,7 @@ pub fn check(cx: &Context, varyings: &[Varying]) -> Result<()> {
             let allowed = cx
                 .target
                 .require_allowed("SPV_KHR_multiview", &format!("'{name}'"));
-            allowed.map_err(|error| types::or_at(error, varying.location, cx))?;
+            allowed.map_err(|error| cx.locate(error, varying.location))?;
         }
     }
     Ok(())

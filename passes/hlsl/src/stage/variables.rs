@@ -45,7 +45,7 @@ pub fn declare(
             }
             _ => located_leaf(cx, varying, start),
         };
-        let leaf = leaf.map_err(|error| types::or_at(error, varying.location, cx))?;
+        let leaf = leaf.map_err(|error| cx.locate(error, varying.location))?;
         if leaf.member.is_none() && leaf.adjustment != Adjustment::HelperQuery {
             qualify(cx, stage, varying, leaf.variable)?;
             variables.push(leaf.variable);

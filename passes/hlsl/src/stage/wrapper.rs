@@ -12,13 +12,13 @@ use super::plan::{Argument, Invocation, Plan, Source};
 use super::{Entry, modes};
 use crate::context::Context;
 use crate::places::{self, Index, Kind, Place};
-use crate::{functions, globals, types};
+use crate::{functions, globals};
 
 /// Declares the interface of `entry` and writes its wrapper.
 pub fn wrap(cx: &mut Context, entry: &View<EntryPoint>) -> Result<()> {
     let (point, location) = (cx.point, cx.location(entry.op));
     cx.location = location;
-    let outcome = build_wrapper(cx, entry).map_err(|error| types::or_at(error, location, cx));
+    let outcome = build_wrapper(cx, entry).map_err(|error| cx.locate(error, location));
     cx.point = point;
     outcome
 }

@@ -200,7 +200,7 @@ impl Layouts {
                 rule,
                 row_major: field.annotations.row_major,
             };
-            let at_field = |error: Diagnostic| super::or_at(error, field.location, ir);
+            let at_field = |error: Diagnostic| ir.locate(error, field.location);
             let extent = self.extent(ir, field.ty, layout).map_err(at_field)?;
             let offset = match field.annotations.offset {
                 Some(stated) => self.check_offset(ir, field, layout, stated),

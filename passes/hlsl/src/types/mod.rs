@@ -15,7 +15,7 @@ use shale_hlsl::{
     ArrayType, BufferPointerType, Field, Numeric, RefType, ResourceType, SpirvType, StructType,
 };
 use shale_hlsl::{Scalar, innermost_element};
-use shale_ir::{Diagnostic, Ir, Location, Result, Type};
+use shale_ir::{Diagnostic, Ir,  Result, Type};
 use shale_spirv::decorations::Decorations;
 use shale_spirv::grammar::{Decoration, StorageClass};
 use shale_spirv::types as spirv;
@@ -155,15 +155,6 @@ pub fn is_relaxed(ir: &Ir, ty: Type) -> bool {
         .and_then(|image| image.element);
     Numeric::of(ir, texel.unwrap_or(ty))
         .is_some_and(|numeric| numeric.scalar.is_minimum_precision())
-}
-
-/// `error`, at `location` unless it has a place already.
-pub fn or_at(error: Diagnostic, location: Location, ir: &Ir) -> Diagnostic {
-    if error.place.is_some() {
-        error
-    } else {
-        error.at(location.place(ir))
-    }
 }
 
 /// The SPIR-V type of values of type `ty`.

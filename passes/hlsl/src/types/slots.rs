@@ -32,7 +32,7 @@ pub struct Slot {
 pub struct Slots(pub Vec<Slot>);
 
 impl Slots {
-    /// A bit-field joins the one before it if their types are as wide and there is room.
+    /// A bit-field joins the one before it if their types are the same in SPIR-V and there is room.
     pub fn new(ir: &Ir, fields: &[Field]) -> Self {
         let width_of =
             |field: &Field| Numeric::of(ir, field.ty).map_or(0, |numeric| numeric.scalar.bits());
@@ -42,8 +42,9 @@ impl Slots {
             let shared = last.zip(field.bits).and_then(|(last, width)| {
                 let offset = last.bits.map(|bits| bits.offset + bits.width)?;
                 let room = width_of(&fields[last.leader as usize]);
-                let fits =
-                    room == width_of(field) && width > 0 && offset.saturating_add(width) <= room;
+                let class_of = |field: &Field| Numeric::of(ir, field.ty).map(|numeric| numeric.scalar.class());
+ let is_alike = room == width_of(field) && class_of(field) == class_of(&fields[last.leader as usize]);
+ let fits = is_alike && width > 0 && offset.saturating_add(width) <= room;
                 fits.then_some(Slot {
                     bits: Some(Bits { offset, width }),
                     ..*last
