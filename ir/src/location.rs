@@ -57,7 +57,11 @@ impl Ir {
 
     /// `error`, at `location` unless it has a place already.
     pub fn locate(&self, error: Diagnostic, location: Location) -> Diagnostic {
-        if error.place.is_some() { error } else { error.at(location.place(self)) }
+        if error.place.is_some() {
+            error
+        } else {
+            error.at(location.place(self))
+        }
     }
 
     /// An error at `op`.

@@ -18,7 +18,10 @@ use std::ops::{Deref, DerefMut};
 use rustc_hash::FxHashMap;
 
 use crate::builtin::UnrealizedConversionCast;
-use crate::{Entity, Owner, SmallVec, Use, Builder, EntityMap, InsertionPoint, Ir, Op, Result, Traits, Type, Value, Values};
+use crate::{
+    Builder, Entity, EntityMap, InsertionPoint, Ir, Op, Owner, Result, SmallVec, Traits, Type, Use,
+    Value, Values,
+};
 
 /// What a conversion does with an op.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -67,7 +70,8 @@ impl<'ir> Converter<'ir> {
         Self {
             builder: Builder::new(ir),
             values: EntityMap::default(),
-            source_types: FxHashMap::default(), changed: Vec::new(),
+            source_types: FxHashMap::default(),
+            changed: Vec::new(),
         }
     }
 
@@ -86,7 +90,7 @@ impl<'ir> Converter<'ir> {
     #[inline]
     pub fn replace(&mut self, old: Value, new: Value) {
         self.values[old] = Some(new);
- self.changed.push(old);
+        self.changed.push(old);
     }
 
     /// Gives `value` its converted type in place.
@@ -141,7 +145,11 @@ impl<'ir> Converter<'ir> {
     fn list_definitions(&self, op: Op, values: &mut Vec<Value>) {
         values.clear();
         values.extend_from_slice(self.results(op));
-        for block in self.regions(op).iter().flat_map(|&region| self.blocks(region)) {
+        for block in self
+            .regions(op)
+            .iter()
+            .flat_map(|&region| self.blocks(region))
+        {
             values.extend_from_slice(self.arguments(block));
         }
     }
@@ -188,16 +196,23 @@ pub fn convert<'ir>(conversion: &mut impl Conversion<'ir>, root: Op) -> Result<(
         let outcome = if legality == Legality::Illegal {
             replaced.push(op);
             conversion.converter().go_before(op);
-            conversion.rewrite(op).map(|()| conversion.converter().drop_unreachable(op))
+            conversion
+                .rewrite(op)
+                .map(|()| conversion.converter().drop_unreachable(op))
         } else {
             conversion.converter().list_definitions(op, &mut values);
-            values.iter().try_for_each(|&value| adapt(conversion, op, value, legality))
+            values
+                .iter()
+                .try_for_each(|&value| adapt(conversion, op, value, legality))
         };
         let ir = conversion.converter();
         outcome.map_err(|error| ir.locate(error, ir.location(op)))?;
     }
     let converter = conversion.converter();
-    replaced.into_iter().rev().for_each(|op| converter.erase(op));
+    replaced
+        .into_iter()
+        .rev()
+        .for_each(|op| converter.erase(op));
     // Only the ops that stay still use old values.
     for old in std::mem::take(&mut converter.changed) {
         let uses: SmallVec<[Use; 4]> = conversion.converter().uses(old).collect();
@@ -214,7 +229,12 @@ pub fn convert<'ir>(conversion: &mut impl Conversion<'ir>, root: Op) -> Result<(
 
 /// Gives `value`, which `op` defines and which stays, its converted type: in place, or if `op` is
 /// legal then through a cast for the users that expect it.
-fn adapt<'ir>(conversion: &mut impl Conversion<'ir>, op: Op, value: Value, legality: Legality) -> Result<()> {
+fn adapt<'ir>(
+    conversion: &mut impl Conversion<'ir>,
+    op: Op,
+    value: Value,
+    legality: Legality,
+) -> Result<()> {
     let old = conversion.converter().source_type(value);
     let new = conversion.convert_type(old)?;
     if new == old {
@@ -225,7 +245,10 @@ fn adapt<'ir>(conversion: &mut impl Conversion<'ir>, op: Op, value: Value, legal
         return Ok(());
     }
     let users: Vec<Op> = conversion.converter().users(value).collect();
-    if users.into_iter().any(|user| conversion.legality(user) != Legality::Legal) {
+    if users
+        .into_iter()
+        .any(|user| conversion.legality(user) != Legality::Legal)
+    {
         let converter = conversion.converter();
         converter.location = converter.location(op);
         converter.point = match converter.owner(value) {

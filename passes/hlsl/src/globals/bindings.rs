@@ -39,7 +39,9 @@ pub fn assign(ir: &Ir, options: &VulkanOptions, requests: &[Request]) -> Result<
         let descriptor = fixed_descriptor(options, request)
             .map_err(|error| error.at(request.location.place(ir)))?;
         // As in DXC, it is up to whoever places `$Globals` to keep its binding free.
- if let Some(Descriptor { binding, set }) = descriptor.filter(|_| request.claimant != Claimant::Globals) {
+        if let Some(Descriptor { binding, set }) =
+            descriptor.filter(|_| request.claimant != Claimant::Globals)
+        {
             sets.entry(set).or_default().take(binding, request.count);
         }
         fixed.push(descriptor);
@@ -48,7 +50,7 @@ pub fn assign(ir: &Ir, options: &VulkanOptions, requests: &[Request]) -> Result<
         fixed.unwrap_or_else(|| {
             let set = set_of(options, request);
             let has_class = matches!(request.claimant, Claimant::Resource | Claimant::Globals);
- let start = if options.auto_shift && has_class {
+            let start = if options.auto_shift && has_class {
                 shift(options, request.class, set)
             } else {
                 0

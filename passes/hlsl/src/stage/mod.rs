@@ -188,8 +188,7 @@ pub fn finish(cx: &mut Context) -> Result<()> {
             interface,
             false,
         );
-        modes::declare(cx, &entry)
-            .map_err(|error| cx.locate(error, entry.location))?;
+        modes::declare(cx, &entry).map_err(|error| cx.locate(error, entry.location))?;
     }
     Ok(())
 }

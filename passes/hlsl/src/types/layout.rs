@@ -242,8 +242,7 @@ fn round_up(bytes: u32, alignment: u32) -> Result<u32> {
 
 fn numeric_extent(numeric: Numeric, layout: Layout) -> Extent {
     let component = numeric.scalar.bits() / 8;
-    let vector = |length: u32| {
-        let packed = matches!(layout.rule, Rule::Scalar | Rule::Registers);
+    let vector = |length: u32, packed: bool| {
         let alignment = if packed {
             component
         } else {
@@ -256,10 +255,16 @@ fn numeric_extent(numeric: Numeric, layout: Layout) -> Extent {
         }
     };
     match layout.lines(numeric.shape) {
-        Some((count, length)) => {
-            sequence_extent(vector(length), count, layout.rule).expect("a matrix is small")
-        }
-        None => vector(numeric.shape.count()),
+        Some((count, length)) => sequence_extent(
+            vector(length, layout.rule == Rule::Scalar),
+            count,
+            layout.rule,
+        )
+        .expect("a matrix is small"),
+        None => vector(
+            numeric.shape.count(),
+            matches!(layout.rule, Rule::Scalar | Rule::Registers),
+        ),
     }
 }
 

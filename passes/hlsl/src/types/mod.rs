@@ -15,7 +15,7 @@ use shale_hlsl::{
     ArrayType, BufferPointerType, Field, Numeric, RefType, ResourceType, SpirvType, StructType,
 };
 use shale_hlsl::{Scalar, innermost_element};
-use shale_ir::{Diagnostic, Ir,  Result, Type};
+use shale_ir::{Diagnostic, Ir, Result, Type};
 use shale_spirv::decorations::Decorations;
 use shale_spirv::grammar::{Decoration, StorageClass};
 use shale_spirv::types as spirv;

@@ -42,9 +42,11 @@ impl Slots {
             let shared = last.zip(field.bits).and_then(|(last, width)| {
                 let offset = last.bits.map(|bits| bits.offset + bits.width)?;
                 let room = width_of(&fields[last.leader as usize]);
-                let class_of = |field: &Field| Numeric::of(ir, field.ty).map(|numeric| numeric.scalar.class());
- let is_alike = room == width_of(field) && class_of(field) == class_of(&fields[last.leader as usize]);
- let fits = is_alike && width > 0 && offset.saturating_add(width) <= room;
+                let class_of =
+                    |field: &Field| Numeric::of(ir, field.ty).map(|numeric| numeric.scalar.class());
+                let is_alike = room == width_of(field)
+                    && class_of(field) == class_of(&fields[last.leader as usize]);
+                let fits = is_alike && width > 0 && offset.saturating_add(width) <= room;
                 fits.then_some(Slot {
                     bits: Some(Bits { offset, width }),
                     ..*last
