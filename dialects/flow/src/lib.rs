@@ -61,8 +61,11 @@ pub struct Func {
 #[op(name = "flow.call", traits(Call))]
 #[op(format = "$callee `` `(` $arguments `)` (`:` type($result)^)?")]
 pub struct Call {
+    /// A [`Func`].
     pub callee: SymbolRef,
+    /// One for each parameter.
     pub arguments: Operands,
+    /// What it returns, unless that is nothing.
     pub result: Option<OpResult>,
 }
 
@@ -70,6 +73,7 @@ pub struct Call {
 #[derive(Op)]
 #[op(name = "flow.return", traits(Terminator, Return))]
 pub struct Return {
+    /// What the function gives. Without it, one that has a result gives an undefined value.
     pub value: Option<Operand>,
 }
 
@@ -79,11 +83,15 @@ pub struct Return {
 #[op(format = "$condition (`hint` $hint^)? (`:` type($result)^)? $then (`else` $otherwise^)?")]
 #[op(verify = verify::branch)]
 pub struct If {
+    /// One `bool`.
     pub condition: Operand,
+    /// What the source asks for.
     pub hint: Option<BranchHint>,
+    /// Runs if the condition holds.
     pub then: Region,
     /// Has no block if the statement has no `else`.
     pub otherwise: Region,
+    /// What the region that ran yields.
     pub result: Option<OpResult>,
 }
 
@@ -98,8 +106,11 @@ pub struct If {
 )]
 #[op(verify = verify::repeat)]
 pub struct Loop {
+    /// What the source asks for.
     pub hint: Option<LoopHint>,
+    /// Runs first in each iteration.
     pub head: Region,
+    /// The statements.
     pub body: Region,
     /// Where [`Continue`] goes.
     pub step: Region,
@@ -110,6 +121,7 @@ pub struct Loop {
 #[op(name = "flow.condition", traits(Terminator))]
 #[op(verify = verify::condition)]
 pub struct Condition {
+    /// One `bool`.
     pub condition: Operand,
 }
 
@@ -124,6 +136,7 @@ pub struct Condition {
 pub struct Switch {
     /// An integer.
     pub selector: Operand,
+    /// What the source asks for.
     pub hint: Option<BranchHint>,
     /// Holds the cases in source order, then a [`Yield`].
     pub cases: Region,
@@ -139,6 +152,7 @@ pub struct Case {
     pub values: Vec<i64>,
     /// Whether `default` is among the labels.
     pub default: bool,
+    /// The statements.
     pub body: Region,
 }
 
@@ -157,6 +171,7 @@ pub struct Continue {}
 #[op(name = "flow.yield", traits(Terminator))]
 #[op(verify = verify::leave)]
 pub struct Yield {
+    /// The result of the [`If`] around it.
     pub value: Option<Operand>,
 }
 

@@ -10,10 +10,15 @@ use shale_ir::{Attribute, Name, Parameter};
 pub struct Annotations {
     /// The semantic as written, with its index: `TEXCOORD3`.
     pub semantic: Option<Name>,
+    /// The modifier of that name.
     pub nointerpolation: bool,
+    /// The modifier of that name.
     pub noperspective: bool,
+    /// The modifier of that name.
     pub centroid: bool,
+    /// The modifier of that name.
     pub sample: bool,
+    /// The modifier of that name.
     pub precise: bool,
     /// Whether matrices are stored row by row, by a modifier, a typedef, a pragma or `-Zpr`.
     pub row_major: bool,
@@ -35,6 +40,7 @@ pub struct Annotations {
     pub storage_class: Option<u32>,
     /// `vk::ext_decorate`, `vk::ext_decorate_id` and `vk::ext_decorate_string`.
     pub decorations: Vec<SpirvDecoration>,
+    /// What using it needs.
     pub requirements: Requirements,
 }
 
@@ -42,17 +48,22 @@ pub struct Annotations {
 #[derive(Attribute, Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[attribute(name = "hlsl.requirements")]
 pub struct Requirements {
+    /// By their numbers.
     pub capabilities: Vec<u32>,
+    /// By their names.
     pub extensions: Vec<Name>,
 }
 
 /// A decoration of inline SPIR-V, by its number.
 #[derive(Parameter, Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct SpirvDecoration {
+    /// Its number.
     pub decoration: u32,
+    /// Its numeric parameters.
     pub words: Vec<u32>,
     /// Whether `words` are passed as constants, as `vk::ext_decorate_id` does.
     pub ids: bool,
+    /// Its parameters that are strings.
     pub strings: Vec<Name>,
 }
 
@@ -68,7 +79,9 @@ pub enum RegisterClass {
 /// `register(t3)`.
 #[derive(Parameter, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Register {
+    /// The letter.
     pub class: RegisterClass,
+    /// The number after it.
     pub number: u32,
 }
 
@@ -76,6 +89,7 @@ pub struct Register {
 #[derive(Attribute, Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[attribute(name = "hlsl.binding")]
 pub struct Binding {
+    /// The register, if one is named.
     pub register: Option<Register>,
     /// The `space` of `register`, which may stand alone.
     pub space: Option<u32>,

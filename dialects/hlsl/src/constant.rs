@@ -91,5 +91,6 @@ impl Number {
 #[derive(Attribute, Clone, Debug, PartialEq, Eq, Hash)]
 #[attribute(name = "hlsl.numbers", format = "`<` $numbers `>`")]
 pub struct Numbers {
+    /// One number, or one for each component.
     pub numbers: Vec<Number>,
 }

@@ -180,7 +180,9 @@ impl Shape {
 #[ty(name = "hlsl.numeric", print = Numeric::print_name, parse = Numeric::parse_name)]
 #[ty(alias = |numeric, _| (!numeric.scalar.is_literal()).then(|| numeric.to_string()))]
 pub struct Numeric {
+    /// The type of each component.
     pub scalar: Scalar,
+    /// How they are arranged.
     pub shape: Shape,
 }
 

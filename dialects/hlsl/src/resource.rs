@@ -53,10 +53,15 @@ pub enum Access {
 #[derive(Type, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[ty(name = "hlsl.resource", alias = |resource, _| Some(resource.name().replace("::", "_")))]
 pub struct ResourceType {
+    /// What sort of object it is.
     pub kind: ResourceKind,
+    /// Whether it can be written.
     pub access: Access,
+    /// How its texels are addressed.
     pub dimension: Dimension,
+    /// Whether it has layers.
     pub arrayed: bool,
+    /// Whether each texel has several samples.
     pub multisampled: bool,
     /// The template's type argument, which the kinds that [take one](Self::takes_element) have.
     pub element: Option<Type>,

@@ -62,10 +62,15 @@ pub enum Role {
 /// A parameter of a function that the pipeline calls. Its type is the function's.
 #[derive(shale_ir::Parameter, Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Parameter {
+    /// Its name in the source.
     pub name: Name,
+    /// Whether it is read, written or both.
     pub direction: Direction,
+    /// The keyword before it.
     pub role: Option<Role>,
+    /// Its semantic and modifiers.
     pub annotations: Annotations,
+    /// Where it is declared.
     pub location: Location,
 }
 
@@ -75,7 +80,9 @@ pub struct Parameter {
 pub struct Signature {
     /// The symbol of a `flow.func`, each of whose parameters is a place.
     pub function: Name,
+    /// One for each of the function's.
     pub parameters: Vec<Parameter>,
+    /// The semantic and the modifiers of what it returns.
     pub result: Annotations,
     /// Where `vk::builtin` marks the result, if it does.
     pub builtin_location: Option<Location>,
@@ -87,16 +94,23 @@ pub struct Signature {
 pub struct StageAttributes {
     /// The three numbers of `numthreads`, or none.
     pub numthreads: Vec<u32>,
+    /// `tri`, `quad` or `isoline`.
     pub domain: Option<Name>,
+    /// How the tessellator divides an edge.
     pub partitioning: Option<Name>,
+    /// The primitives that a hull or a mesh shader makes.
     pub outputtopology: Option<Name>,
+    /// How many control points a hull shader writes.
     pub outputcontrolpoints: Option<u32>,
+    /// How many vertices a geometry shader may emit.
     pub maxvertexcount: Option<u32>,
+    /// How many times a geometry shader runs for each primitive.
     pub instance: Option<u32>,
     /// The attributes without arguments, less any `vk::`: `earlydepthstencil`,
     /// `waveopsincludehelperlanes`, `post_depth_coverage`, `stencil_ref_unchanged_front`.
     pub flags: Vec<Name>,
     /// `vk::spvexecutionmode`.
     pub execution_modes: Vec<u32>,
+    /// What the entry point needs.
     pub requirements: Requirements,
 }

@@ -8,6 +8,7 @@ use crate::{Annotations, Numeric, Requirements, ResourceType};
 #[derive(Type, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[ty(name = "hlsl.ref", format = "`<` $pointee `>`")]
 pub struct RefType {
+    /// The type of what it holds.
     pub pointee: Type,
 }
 
@@ -15,7 +16,9 @@ pub struct RefType {
 #[derive(Type, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[ty(name = "hlsl.array", format = "`<` $element (`,` $length^)? `>`")]
 pub struct ArrayType {
+    /// The type of each element.
     pub element: Type,
+    /// How many there are.
     pub length: Option<u32>,
 }
 
@@ -34,13 +37,17 @@ pub struct StructType {
 /// A member of a [`StructType`].
 #[derive(Parameter, Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Field {
+    /// Its name.
     pub name: Name,
+    /// Its type.
     pub ty: Type,
     /// Whether this is the base struct, whose `name` is empty.
     pub base: bool,
     /// The width of a bit-field.
     pub bits: Option<u32>,
+    /// Its semantic and modifiers.
     pub annotations: Annotations,
+    /// Where it is declared.
     pub location: Location,
 }
 
@@ -48,9 +55,11 @@ pub struct Field {
 #[derive(Type, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[ty(name = "hlsl.enum")]
 pub struct EnumType {
+    /// Its name.
     pub name: Name,
     /// Tells apart enumerations that are otherwise alike.
     pub serial: u32,
+    /// The integer type of its values.
     pub underlying: Numeric,
 }
 
@@ -74,17 +83,22 @@ pub struct BufferPointerType {
 #[derive(Type, Clone, Debug, PartialEq, Eq, Hash)]
 #[ty(name = "hlsl.spirv_type")]
 pub struct SpirvType {
+    /// The instruction that declares it.
     pub opcode: u32,
     /// The size in a buffer, or 0 for an opaque type.
     pub size: u32,
+    /// Its alignment in a buffer.
     pub alignment: u32,
+    /// The operands of that instruction.
     pub operands: Vec<SpirvTypeOperand>,
+    /// What using it needs.
     pub requirements: Requirements,
 }
 
 /// An operand of a [`SpirvType`]: a type, or a constant of that type, or a literal word.
 #[derive(Parameter, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct SpirvTypeOperand {
+    /// The type, or that of the constant.
     pub ty: Type,
     /// The value of a `vk::integral_constant`.
     pub value: Option<u64>,

@@ -49,14 +49,18 @@ pub enum LayoutRules {
 /// A binding in a descriptor set.
 #[derive(Parameter, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Descriptor {
+    /// The number within the set.
     pub binding: u32,
+    /// The descriptor set.
     pub set: u32,
 }
 
 /// `-fvk-t-shift` and its like.
 #[derive(Parameter, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct BindingShift {
+    /// The registers that it applies to.
     pub class: RegisterClass,
+    /// What is added to their numbers.
     pub amount: u32,
     /// The space, or none for `all`.
     pub space: Option<u32>,
@@ -65,15 +69,20 @@ pub struct BindingShift {
 /// `-fvk-bind-register`.
 #[derive(Parameter, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct RegisterBinding {
+    /// The register in the source.
     pub register: Register,
+    /// Its space.
     pub space: u32,
+    /// Where it is bound.
     pub descriptor: Descriptor,
 }
 
 /// The text of a source file, for debuggers.
 #[derive(Parameter, Clone, Debug, PartialEq, Eq, Hash)]
 pub struct SourceText {
+    /// Its path.
     pub file: String,
+    /// Its contents, unless only the path is recorded.
     pub text: Option<String>,
 }
 
@@ -81,15 +90,18 @@ pub struct SourceText {
 #[derive(Attribute, Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[attribute(name = "hlsl.vulkan")]
 pub struct VulkanOptions {
+    /// The version of Vulkan.
     pub environment: Environment,
     /// `-fspv-extension`: the extensions allowed, where `KHR` stands for all of Khronos's. Empty
     /// allows the usual ones.
     pub extensions: Vec<String>,
+    /// How buffers are laid out.
     pub layout: LayoutRules,
     /// In the order given: the last for a class and a space counts.
     pub shifts: Vec<BindingShift>,
     /// `-fvk-auto-shift-bindings`.
     pub auto_shift: bool,
+    /// If there are any, they alone place the resources.
     pub register_bindings: Vec<RegisterBinding>,
     /// `-auto-binding-space`.
     pub default_space: u32,

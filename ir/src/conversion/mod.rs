@@ -145,11 +145,7 @@ impl<'ir> Converter<'ir> {
     fn list_definitions(&self, op: Op, values: &mut Vec<Value>) {
         values.clear();
         values.extend_from_slice(self.results(op));
-        for block in self
-            .regions(op)
-            .iter()
-            .flat_map(|&region| self.blocks(region))
-        {
+        for block in self.blocks_of(op) {
             values.extend_from_slice(self.arguments(block));
         }
     }
@@ -209,10 +205,9 @@ pub fn convert<'ir>(conversion: &mut impl Conversion<'ir>, root: Op) -> Result<(
         outcome.map_err(|error| ir.locate(error, ir.location(op)))?;
     }
     let converter = conversion.converter();
-    replaced
-        .into_iter()
-        .rev()
-        .for_each(|op| converter.erase(op));
+    for op in replaced.into_iter().rev() {
+        converter.erase(op);
+    }
     // Only the ops that stay still use old values.
     for old in std::mem::take(&mut converter.changed) {
         let uses: SmallVec<[Use; 4]> = conversion.converter().uses(old).collect();

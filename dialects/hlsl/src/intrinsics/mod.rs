@@ -229,12 +229,15 @@ const fn op(name: &'static str, intrinsic: Intrinsic, traits: Traits) -> OpInfo 
 /// The operands of a texture's method, by what they mean.
 #[derive(Clone, Debug, Default)]
 pub struct TextureOperands {
+    /// The sampler, unless the texture has its own.
     pub sampler: Option<Value>,
     /// For `Load` of a texture with mips, the level is its last component.
     pub coordinate: Option<Value>,
     /// The value that a depth is compared with.
     pub reference: Option<Value>,
+    /// What is added to the level of detail.
     pub bias: Option<Value>,
+    /// The level of detail.
     pub level: Option<Value>,
     /// None, or those along x and y.
     pub gradients: Vec<Value>,

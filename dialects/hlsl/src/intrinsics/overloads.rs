@@ -27,6 +27,7 @@ pub struct Arguments<'a> {
 pub struct Overload {
     /// For each argument, how it is passed and the type that it has there.
     pub parameters: SmallVec<[(Passing, Type); 8]>,
+    /// The type of what it returns, unless that is void.
     pub result: Option<Type>,
 }
 

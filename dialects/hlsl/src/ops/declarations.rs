@@ -25,7 +25,9 @@ pub struct Module {
     pub model: u32,
     /// Whether matrices are stored row by row where no declaration says otherwise.
     pub row_major: bool,
+    /// The flags that the lowering to SPIR-V reads.
     pub vulkan: VulkanOptions,
+    /// Its declarations.
     pub body: Region,
 }
 
@@ -33,10 +35,13 @@ pub struct Module {
 #[derive(Op)]
 #[op(name = "hlsl.buffer", traits(Symbol))]
 pub struct Buffer {
+    /// The symbol that its members name.
     pub sym_name: Name,
     /// The name in the source.
     pub name: Name,
+    /// Which sort of buffer it is.
     pub storage: Storage,
+    /// Where the source binds it.
     pub binding: Binding,
 }
 
@@ -51,14 +56,19 @@ pub struct Buffer {
     format = "$sym_name $storage attr-dict `:` $ty"
 )]
 pub struct Global {
+    /// Its symbol, unique in the module.
     pub sym_name: Name,
     /// The name in the source, without namespaces.
     pub name: Name,
+    /// The type of what it holds.
     pub ty: Type,
+    /// Where it lives.
     pub storage: Storage,
     /// The [`Buffer`] that it is declared in.
     pub buffer: Option<SymbolRef>,
+    /// Where the source binds it.
     pub binding: Binding,
+    /// Its modifiers and attributes.
     pub annotations: Annotations,
     /// The first value of a static variable, or the default of a specialization constant.
     pub value: Option<Numbers>,
@@ -72,8 +82,11 @@ pub struct Global {
 pub struct EntryPoint {
     /// The name that the application knows it by.
     pub name: Name,
+    /// Which stage.
     pub stage: Stage,
+    /// Those written before the function.
     pub attributes: StageAttributes,
+    /// The function, with its semantics.
     pub signature: Signature,
     /// The `patchconstantfunc` of a hull shader.
     pub patch_constants: Option<Signature>,
@@ -83,5 +96,6 @@ pub struct EntryPoint {
 #[derive(Op)]
 #[op(name = "hlsl.export", format = "$function")]
 pub struct Export {
+    /// A `flow.func`.
     pub function: SymbolRef,
 }

@@ -11,7 +11,9 @@ use crate::{Numbers, Requirements};
 #[op(format = "$value `:` type($result)")]
 #[op(verify = verify::constant)]
 pub struct Constant {
+    /// Its components.
     pub value: Numbers,
+    /// The constant.
     pub result: OpResult,
 }
 
@@ -20,7 +22,9 @@ pub struct Constant {
 #[op(name = "hlsl.string", traits(Pure))]
 #[op(format = "$text `:` type($result)")]
 pub struct StringLiteral {
+    /// Its characters, without escapes.
     pub text: Name,
+    /// The string.
     pub result: OpResult,
 }
 
@@ -33,7 +37,9 @@ pub struct StringLiteral {
 #[op(name = "hlsl.cast", traits(Pure))]
 #[op(verify = verify::values)]
 pub struct Cast {
+    /// What is converted.
     pub value: Operand,
+    /// The same, in the new type.
     pub result: OpResult,
 }
 
@@ -43,7 +49,9 @@ pub struct Cast {
 #[op(name = "hlsl.construct", traits(Pure))]
 #[op(verify = verify::values)]
 pub struct Construct {
+    /// The arguments or the items of the list.
     pub parts: Operands,
+    /// The new value.
     pub result: OpResult,
 }
 
@@ -65,8 +73,11 @@ pub enum UnaryOperator {
 #[op(format = "$operator $value `:` type($result)")]
 #[op(verify = verify::unary)]
 pub struct Unary {
+    /// Which.
     pub operator: UnaryOperator,
+    /// The operand.
     pub value: Operand,
+    /// What it gives.
     pub result: OpResult,
 }
 
@@ -110,9 +121,13 @@ impl BinaryOperator {
 #[op(format = "$operator $left `,` $right `:` type($result)")]
 #[op(verify = verify::binary)]
 pub struct Binary {
+    /// Which.
     pub operator: BinaryOperator,
+    /// The first operand.
     pub left: Operand,
+    /// The second.
     pub right: Operand,
+    /// What it gives.
     pub result: OpResult,
 }
 
@@ -121,9 +136,13 @@ pub struct Binary {
 #[op(name = "hlsl.conditional", traits(Pure))]
 #[op(verify = verify::conditional)]
 pub struct Conditional {
+    /// Which side each component comes from.
     pub condition: Operand,
+    /// The result where it holds.
     pub if_true: Operand,
+    /// The result where it does not.
     pub if_false: Operand,
+    /// The choice.
     pub result: OpResult,
 }
 
@@ -136,13 +155,16 @@ pub struct Discard {}
 #[derive(Op)]
 #[op(name = "hlsl.spirv_instruction")]
 pub struct SpirvInstruction {
+    /// The number of the instruction.
     pub opcode: u32,
     /// The extended instruction set, if it is from one.
     pub set: Option<Name>,
     /// The positions of the arguments marked `vk::ext_literal`, each a [`Constant`].
     pub literals: Vec<u32>,
+    /// What using it needs.
     pub requirements: Requirements,
     /// Those marked `vk::ext_reference` are places.
     pub arguments: Operands,
+    /// What it gives, unless that is void.
     pub result: Option<OpResult>,
 }

@@ -10,8 +10,11 @@ use shale_ir::{Name, Op, OpResult, Operand, Operands};
 #[op(format = "($name^)? `:` type($place)")]
 #[op(verify = verify::place)]
 pub struct Variable {
+    /// Its name in the source. A temporary has none.
     pub name: Option<Name>,
+    /// Whether what is stored in it must be computed as written.
     pub precise: bool,
+    /// The variable.
     pub place: OpResult,
 }
 
@@ -21,7 +24,9 @@ pub struct Variable {
 #[op(format = "$global `:` type($place)")]
 #[op(verify = verify::place)]
 pub struct AddressOf {
+    /// Its symbol.
     pub global: SymbolRef,
+    /// The variable.
     pub place: OpResult,
 }
 
@@ -30,7 +35,9 @@ pub struct AddressOf {
 #[op(name = "hlsl.load", traits(ReadOnly))]
 #[op(verify = verify::load)]
 pub struct Load {
+    /// Where.
     pub place: Operand,
+    /// What was there.
     pub result: OpResult,
 }
 
@@ -39,7 +46,9 @@ pub struct Load {
 #[op(name = "hlsl.store")]
 #[op(verify = verify::store)]
 pub struct Store {
+    /// Where.
     pub place: Operand,
+    /// What.
     pub value: Operand,
 }
 
@@ -49,9 +58,11 @@ pub struct Store {
 #[op(format = "$base `` `[` $field `]` `:` type($result)")]
 #[op(verify = verify::member)]
 pub struct Member {
+    /// The struct.
     pub base: Operand,
     /// The position among the [fields](crate::StructType::fields).
     pub field: u32,
+    /// The field.
     pub result: OpResult,
 }
 
@@ -62,9 +73,11 @@ pub struct Member {
 #[op(format = "$base `` `[` $index `]` `:` type($result)")]
 #[op(verify = verify::index)]
 pub struct Index {
+    /// The whole.
     pub base: Operand,
     /// A scalar integer.
     pub index: Operand,
+    /// The part.
     pub result: OpResult,
 }
 
@@ -74,9 +87,11 @@ pub struct Index {
 #[op(format = "$base `` $components `:` type($result)")]
 #[op(verify = verify::swizzle)]
 pub struct Swizzle {
+    /// The whole.
     pub base: Operand,
     /// One to four positions. Those of a matrix count row by row.
     pub components: Vec<u32>,
+    /// A scalar for one component, and else a vector.
     pub result: OpResult,
 }
 
@@ -92,6 +107,7 @@ pub struct Element {
     /// Unsigned integers: nothing, or the subscript, or the subscript and then the `x` of
     /// `.mips[x]` or `.sample[x]`.
     pub indices: Operands,
+    /// The element.
     pub place: OpResult,
 }
 
@@ -100,8 +116,10 @@ pub struct Element {
 #[op(name = "hlsl.heap", traits(Pure))]
 #[op(verify = verify::heap)]
 pub struct Heap {
+    /// A scalar integer.
     pub index: Operand,
     /// Whether it is assigned to something `globallycoherent`.
     pub coherent: bool,
+    /// The resource, of whatever type it is assigned to.
     pub result: OpResult,
 }
