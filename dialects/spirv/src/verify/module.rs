@@ -8,15 +8,20 @@ use crate::grammar::{StorageClass, Walker};
 use crate::ops::{self, AddressOf, Declare, EntryPoint, ExecutionMode, Func, GlobalVariable};
 use crate::ops::{Module, ReferenceOf, SpecConstant};
 use crate::types::PointerType;
-use crate::{constants, types};
+use crate::{Form, constants, opcode, types};
 
 pub(crate) fn module(ir: &Ir, module: View<Module>) -> Result<()> {
     let symbols = SymbolTable::new(ir, module.op);
     for declaration in ir.children(module.op) {
+        let runs = opcode(ir, declaration).is_some_and(|code| code.form() == Form::Instruction)
+            || ir.has(declaration, Traits::CALL);
+        require(ir, declaration, !runs, "must be in a function")?;
         let signature = signature(ir, declaration);
         for op in ir.walk(declaration) {
             if ir.has(op, Traits::CALL | Traits::RETURN) {
                 call_or_return(ir, &symbols, signature, op)?;
+            } else if op != declaration && (ir.is::<EntryPoint>(op) || ir.is::<ExecutionMode>(op)) {
+                return Err(ir.op_error(op, "must be directly in its module"));
             } else if op == declaration || ir.operands(op).is_empty() {
                 references(ir, &symbols, op)?;
             }
