@@ -11,7 +11,8 @@ crate::words! {
     DEFINE = "define", DEFINED = "defined", ELIF = "elif", ENDIF = "endif", ERROR = "error",
     IFDEF = "ifdef", IFNDEF = "ifndef", INCLUDE = "include", LINE = "line", ONCE = "once",
     PRAGMA = "pragma", UNDEF = "undef", WARNING = "warning", PUSH_MACRO = "push_macro",
-    POP_MACRO = "pop_macro", VARIADIC_ARGUMENTS = "__VA_ARGS__", HAS_INCLUDE = "__has_include",
+    POP_MACRO = "pop_macro", VARIADIC_ARGUMENTS = "__VA_ARGS__", VARIADIC_OPTION = "__VA_OPT__",
+    HAS_INCLUDE = "__has_include",
 
     CURRENT_FILE = "__FILE__", CURRENT_LINE = "__LINE__", COUNTER = "__COUNTER__",
     PRAGMA_OPERATOR = "_Pragma",

@@ -95,6 +95,15 @@ fn variadic_macros_take_the_rest() {
 }
 
 #[test]
+fn an_option_is_there_only_with_further_arguments() {
+    let call = "#define NONE\n#define call(f, ...) f(0 __VA_OPT__(, (1),) __VA_ARGS__)\n";
+    assert_eq!(
+        expand(&format!("{call}call(a) call(b, NONE) call(c, 2)")),
+        "a ( 0 ) b ( 0 ) c ( 0 , ( 1 ) , 2 )"
+    );
+}
+
+#[test]
 fn conditions_follow_c() {
     let holds = |condition| {
         expand(&format!(

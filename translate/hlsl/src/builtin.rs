@@ -4,7 +4,7 @@ use shale_hlsl::{Numeric, ResourceType, Scalar};
 use shale_translate_cfamily::{Symbol, Symbols, TokenKind};
 
 /// A type, or a template of types, that the language builds in.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum BuiltinType {
     Void,
     String,

@@ -307,9 +307,16 @@ pub struct Buffer<'a> {
 pub struct TemplateParameter<'a> {
     pub name: Symbol,
     pub point: Point,
-    /// The type of a parameter that is a value, and `None` for one that is a type.
-    pub ty: Option<&'a TypeName<'a>>,
+    pub sort: ParameterSort<'a>,
     pub default: Option<TemplateArgument<'a>>,
+}
+
+/// What a parameter of a template takes.
+#[derive(Clone, Copy)]
+pub enum ParameterSort<'a> {
+    Type,
+    Value(&'a TypeName<'a>),
+    Template,
 }
 
 pub struct Template<'a> {

@@ -140,6 +140,21 @@ fn templates_deduce_specialize_and_fail_softly() {
 }
 
 #[test]
+fn a_template_may_take_a_template_and_test_an_expression() {
+    accept(
+        "template<typename T> T imagine() {} template<typename T> struct Box { T x; };
+         template<template<class> class Of, class T> struct Twice { Of<Of<T> > x; };
+         Twice<Box, int> twice; IS(int, twice.x.x.x);
+         namespace detail {
+           template<class T, class = void> struct Has { static const bool value = false; };
+           template<class T> struct Has<T, __decltype((void)imagine<T>().x)> { static const bool value = true; };
+         }
+         namespace n { template<class T> static const bool Has = detail::Has<T>::value; }
+         HOLDS((n::Has<Box<int> >) && !n::Has<float2x2>);",
+    );
+}
+
+#[test]
 fn a_template_may_define_its_methods_outside() {
     accept(
         "template<typename T> struct Box { T x; T get(); template<typename U> U as(); void never() { x.absent(); } };

@@ -52,9 +52,14 @@ impl<'a, 'u> Cursor<'a, 'u> {
         self.current.point
     }
 
-    /// Where the token before the current one is.
+    /// The token before the current one.
+    pub fn previous(&self) -> Token {
+        self.tokens[self.index.saturating_sub(1)]
+    }
+
+    /// Where that is.
     pub fn previous_point(&self) -> Point {
-        self.tokens[self.index.saturating_sub(1)].point
+        self.previous().point
     }
 
     /// How many tokens have been passed.

@@ -240,7 +240,10 @@ impl Preprocessor<'_> {
         let mut expanded: SmallVec<[Option<Vec<Token>>; 8]> =
             smallvec::smallvec![None; arguments.ends.len()];
         let (mut pasting, mut left_is_empty) = (false, false);
-        let mut positions = definition.body.clone().peekable();
+        let mut positions = self
+            .body_positions(definition, arguments)?
+            .into_iter()
+            .peekable();
         while let Some(position) = positions.next() {
             let body = &self.unit.sources.macro_bodies;
             let token = Token {
@@ -295,6 +298,47 @@ impl Preprocessor<'_> {
             pasting = false;
         }
         Ok(output)
+    }
+
+    /// The positions of the tokens of a body. `__VA_OPT__(x)` is `x` if there are further arguments,
+    /// and else nothing.
+    fn body_positions(
+        &mut self,
+        definition: &Macro,
+        arguments: &Arguments,
+    ) -> Outcome<SmallVec<[u32; 32]>> {
+        let is_option = |token: &Token| token.symbol == word::VARIADIC_OPTION;
+        let range = definition.body.start as usize..definition.body.end as usize;
+        if !definition.variadic
+            || !self.unit.sources.macro_bodies[range.clone()]
+                .iter()
+                .any(is_option)
+        {
+            return Ok(definition.body.clone().collect());
+        }
+        let mut further = Vec::new();
+        self.expand_alone(arguments.get(arguments.ends.len() - 1), &mut further)?;
+        // How many parentheses are open in a `__VA_OPT__`, its own included.
+        let mut open = None;
+        let mut keeps = |token: &Token| {
+            let (inside, is_own) = match (open, token.kind) {
+                (None, _) => (is_option(token).then_some(0_u32), is_option(token)),
+                (Some(depth), TokenKind::LeftParen) => (Some(depth + 1), depth == 0),
+                (Some(0 | 1), TokenKind::RightParen) => (None, true),
+                (Some(depth), TokenKind::RightParen) => (Some(depth - 1), false),
+                _ => (open, false),
+            };
+            open = inside;
+            !is_own && (open.is_none() || !further.is_empty())
+        };
+        let tokens = definition
+            .body
+            .clone()
+            .zip(&self.unit.sources.macro_bodies[range]);
+        Ok(tokens
+            .filter(|(_, token)| keeps(token))
+            .map(|(position, _)| position)
+            .collect())
     }
 
     /// Joins the token at `right` to the one before it. Two that make no one token stay as they

@@ -75,9 +75,11 @@ impl<'a> Checker<'a, '_> {
             self.define_spirv_type(number, id, &arguments);
             return Ok(self.node(Ty::Void, point, Kind::Nothing));
         }
-        self.frame.has_effects |= definition.is_none_or(|definition| definition.has_effects);
-        self.frame.callees.push((id, point));
-        self.templates.request(id, point, self.frame.function);
+        if !self.frame.unevaluated {
+            self.frame.has_effects |= definition.is_none_or(|definition| definition.has_effects);
+            self.frame.callees.push((id, point));
+            self.templates.request(id, point, self.frame.function);
+        }
         let call = self.node(
             result,
             point,

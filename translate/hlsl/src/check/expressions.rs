@@ -22,6 +22,14 @@ impl<'a> Checker<'a, '_> {
         }
     }
 
+    /// Checks the operand of `sizeof` or `__decltype`.
+    pub(super) fn unevaluated(&mut self, expression: Expression<'a>) -> Outcome<Checked<'a>> {
+        let outer = std::mem::replace(&mut self.frame.unevaluated, true);
+        let checked = self.expression(expression);
+        self.frame.unevaluated = outer;
+        checked
+    }
+
     fn compound(&mut self, expression: Expression<'a>) -> Outcome<Checked<'a>> {
         let point = expression.point;
         match expression.kind {
@@ -77,7 +85,7 @@ impl<'a> Checker<'a, '_> {
                 .resolve_type(measured)
                 .and_then(|measured| self.size_of(measured.ty, point)),
             ExpressionKind::SizeOf(measured) => self
-                .expression(measured)
+                .unevaluated(measured)
                 .and_then(|measured| self.size_of(measured.ty, point)),
             ExpressionKind::List(_) => {
                 self.fail(point, "a list in braces can only initialize a variable")

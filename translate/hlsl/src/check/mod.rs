@@ -81,6 +81,8 @@ struct Frame<'a> {
     initializing: Option<u32>,
     callees: Vec<(FunctionId, Point)>,
     has_effects: bool,
+    /// Whether only the type of the current expression matters, so that it calls nothing.
+    unevaluated: bool,
     /// Whether a `switch` on an enumeration may cover all that can happen without a `default`.
     switches_on_enumeration: bool,
 }

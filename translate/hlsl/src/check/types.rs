@@ -34,7 +34,7 @@ impl<'a> Checker<'a, '_> {
             BaseType::Record(record) => self.record_declaration(record)?.into(),
             BaseType::Enumeration(enumeration) => self.enumeration(enumeration)?.into(),
             BaseType::Of(expression) => {
-                let checked = self.expression(expression)?;
+                let checked = self.unevaluated(expression)?;
                 self.concrete(checked).ty.into()
             }
         };

@@ -7,8 +7,8 @@ use shale_translate_cfamily::{Outcome, Symbol, TokenKind};
 use super::Parser;
 use super::names::Sort;
 use crate::syntax::{
-    Attribute, BaseType, Buffer, Declaration, Declarator, Declared, Function, Path, Segment,
-    Template, TemplateArgument, TemplateParameter, TypeName, Variables,
+    Attribute, BaseType, Buffer, Declaration, Declarator, Declared, Function, ParameterSort, Path,
+    Segment, Template, TemplateArgument, TemplateParameter, TypeName, Variables,
 };
 use crate::{Version, builtin, word};
 
@@ -156,14 +156,7 @@ impl<'a> Parser<'a, '_> {
             });
         }
         let (parameters, declaration) = self.scoped(|parser| {
-            let parameters = if parser.cursor.at(TokenKind::Greater) {
-                &[]
-            } else {
-                parser.list(Self::template_parameter)?
-            };
-            if !parser.cursor.eat_closing_angle() {
-                return Err(parser.cursor.expected("'>'"));
-            }
+            let parameters = parser.template_parameters()?;
             let attributes = [outer_attributes, parser.attributes()?].concat();
             let attributes = parser.keep_all(&attributes);
             parser.names.in_template_head = true;
@@ -196,17 +189,36 @@ impl<'a> Parser<'a, '_> {
         })))
     }
 
+    /// Reads the parameters of a template, from after the `<` through the `>`.
+    fn template_parameters(&mut self) -> Outcome<&'a [TemplateParameter<'a>]> {
+        let parameters = if self.cursor.at(TokenKind::Greater) {
+            &[]
+        } else {
+            self.list(Self::template_parameter)?
+        };
+        if self.cursor.eat_closing_angle() {
+            Ok(parameters)
+        } else {
+            Err(self.cursor.expected("'>'"))
+        }
+    }
+
     fn template_parameter(&mut self) -> Outcome<TemplateParameter<'a>> {
+        let is_template = self.cursor.eat_word(word::TEMPLATE);
+        if is_template {
+            self.cursor.expect(TokenKind::Less)?;
+            nested(self, |parser| parser.scoped(Self::template_parameters))?;
+        }
         let dependent = matches!(
             self.cursor.peek(2).kind,
             TokenKind::ColonColon | TokenKind::Less
-        );
+        ) && self.cursor.peek(1).kind == TokenKind::Identifier;
         let is_type = !dependent
             && (self.cursor.eat_word(word::TYPENAME) || self.cursor.eat_word(word::CLASS));
-        let ty = if is_type {
-            None
-        } else {
-            Some(self.type_name()?)
+        let sort = match (is_template, is_type) {
+            (true, _) => ParameterSort::Template,
+            (_, true) => ParameterSort::Type,
+            _ => ParameterSort::Value(self.type_name()?),
         };
         let point = self.cursor.point();
         let name = if self.cursor.at(TokenKind::Identifier) {
@@ -219,13 +231,17 @@ impl<'a> Parser<'a, '_> {
             true => Some(self.template_argument()?),
             false => None,
         };
-        self.names
-            .scopes
-            .declare(name, if is_type { Sort::TYPE } else { Sort::VALUE });
+        self.names.scopes.declare(
+            name,
+            Sort {
+                is_type,
+                is_template,
+            },
+        );
         Ok(TemplateParameter {
             name,
             point,
-            ty,
+            sort,
             default,
         })
     }

@@ -66,6 +66,25 @@ impl KnownNames {
     }
 }
 
+/// Whether an operand that is no name and no number may start with a token of `kind`.
+fn starts_operand(kind: TokenKind) -> bool {
+    use TokenKind::*;
+    matches!(
+        kind,
+        LeftParen
+            | LeftBrace
+            | Plus
+            | Minus
+            | PlusPlus
+            | MinusMinus
+            | Bang
+            | Tilde
+            | ColonColon
+            | String
+            | Character
+    )
+}
+
 /// How far ahead the `>` that closes template arguments is looked for.
 const ANGLE_SEARCH: usize = 1 << 14;
 
@@ -187,6 +206,9 @@ impl<'a> Parser<'a, '_> {
         match (self.cursor.peek(end).kind, self.cursor.peek(end + 1).kind) {
             // Nothing but a cast puts an operand right after a parenthesis.
             (TokenKind::RightParen, TokenKind::Identifier | TokenKind::Number) => true,
+            (TokenKind::RightParen, next) if !starts_operand(next) => {
+                is_type && self.cursor.previous().symbol == shale_translate_cfamily::word::SIZEOF
+            }
             (TokenKind::RightParen | TokenKind::LeftBracket | TokenKind::Identifier, _) => is_type,
             _ => false,
         }

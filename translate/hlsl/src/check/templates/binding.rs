@@ -8,8 +8,8 @@ use crate::check::lookup::Wanted;
 use crate::check::names::Entity;
 use crate::check::{Checker, ScopeId};
 use crate::fold;
-use crate::syntax::{self, TemplateArgument};
-use crate::ty::Qualified;
+use crate::syntax::{self, ParameterSort, TemplateArgument};
+use crate::ty::{Qualified, Ty};
 
 use super::{Argument, Arguments, Pattern};
 
@@ -62,11 +62,31 @@ impl<'a> Checker<'a, '_> {
         parameter: &syntax::TemplateParameter<'a>,
         written: TemplateArgument<'a>,
     ) -> Outcome<Argument<'a>> {
-        Ok(if parameter.ty.is_some() {
-            Argument::Value(self.value_argument(written)?)
-        } else {
-            Argument::Type(self.type_argument(written)?.ty)
+        Ok(match parameter.sort {
+            ParameterSort::Type => Argument::Type(self.type_argument(written)?.ty),
+            ParameterSort::Value(_) => Argument::Value(self.value_argument(written)?),
+            ParameterSort::Template => self.template_argument(written)?,
         })
+    }
+
+    fn template_argument(&mut self, written: TemplateArgument<'a>) -> Outcome<Argument<'a>> {
+        let path = written
+            .as_path()
+            .filter(|path| path.last.arguments.is_none());
+        match path
+            .map(|path| self.resolve(path, Wanted::Type))
+            .transpose()?
+        {
+            Some(Entity::Template(id)) => Ok(Argument::Template(id)),
+            Some(Entity::BuiltinType(builtin)) if builtin.is_template() => {
+                Ok(Argument::BuiltinTemplate(builtin))
+            }
+            Some(Entity::Type(&Qualified {
+                ty: Ty::Record(record),
+                ..
+            })) if let Some((id, _)) = self.templates.origin(record) => Ok(Argument::Template(id)),
+            _ => self.fail(written.point(), "this template argument must be a template"),
+        }
     }
 
     /// Binds the parameters of `pattern` in a new scope, to `given` or else to their defaults.
@@ -108,10 +128,13 @@ impl<'a> Checker<'a, '_> {
         parameter: &syntax::TemplateParameter<'a>,
         argument: Argument<'a>,
     ) -> Outcome<Argument<'a>> {
-        let (entity, argument) = match (
-            parameter.ty.map(|ty| self.resolve_type(ty)).transpose()?,
-            argument,
-        ) {
+        let ty = match parameter.sort {
+            ParameterSort::Value(name) => Some(self.resolve_type(name)?),
+            _ => None,
+        };
+        let (entity, argument) = match (ty, argument) {
+            (None, Argument::Template(id)) => (Entity::Template(id), argument),
+            (None, Argument::BuiltinTemplate(builtin)) => (Entity::BuiltinType(builtin), argument),
             (None, Argument::Type(ty)) => (self.type_entity(ty), argument),
             (Some(Qualified { ty, .. }), Argument::Value(value))
                 if let Some(numeric) = ty
@@ -159,6 +182,10 @@ impl<'a> Checker<'a, '_> {
         let spell = |argument: &Argument<'a>| match *argument {
             Argument::Type(ty) => self.spell(ty),
             Argument::Value(value) => value.to_string(),
+            Argument::Template(id) if let Some(path) = self.templates.pattern(id).name() => {
+                self.text(path.last.name).to_owned()
+            }
+            Argument::Template(_) | Argument::BuiltinTemplate(_) => "template".to_owned(),
         };
         let list = arguments.iter().map(spell).collect::<Vec<_>>().join(", ");
         self.arena.alloc_str(&format!(

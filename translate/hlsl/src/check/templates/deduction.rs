@@ -81,6 +81,12 @@ impl<'a> Deduction<'_, 'a> {
         if let Some(index) = self.parameter(path) {
             self.settle(index, Argument::Type(actual));
         } else if let Some(written) = path.last.arguments {
+            let parameter = self.parameter(&Path::simple(path.last.name, path.last.point));
+            if let (Some(index), Ty::Record(record)) = (parameter, actual)
+                && let Some((id, _)) = self.templates.origin(record)
+            {
+                self.settle(index, Argument::Template(id));
+            }
             let parts = self.parts(path.last.name, actual);
             self.generality -= Self::FREE * parts.len() as i64 + 1;
             written

@@ -16,6 +16,7 @@ use smallvec::SmallVec;
 use super::lookup::Wanted;
 use super::names::{Candidate, Entity};
 use super::{Checker, ScopeId};
+use crate::builtin::BuiltinType;
 use crate::program::{FunctionId, RecordId};
 use crate::syntax::{self, BaseType, Declaration, Path, TypeName, Variables};
 use crate::ty::Ty;
@@ -34,6 +35,8 @@ pub(super) struct TemplateId(usize);
 pub(super) enum Argument<'a> {
     Type(Ty<'a>),
     Value(i64),
+    Template(TemplateId),
+    BuiltinTemplate(BuiltinType),
 }
 
 pub(super) type Arguments<'a> = SmallVec<[Argument<'a>; 4]>;
