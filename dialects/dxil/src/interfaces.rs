@@ -86,7 +86,7 @@ static LINKAGE: Linkage = Linkage {
     },
 };
 
-/// Whether a variable's values can be held by block arguments. Handles and structs cannot.
+/// Only a variable of numbers is offered for promotion, since DXIL has no phis of handles.
 fn access(ir: &Ir, op: Op) -> Option<Access<'_>> {
     match Instruction::of(ir, op)? {
         Instruction::Alloca(_) if ir.operands(op).is_empty() => {

@@ -17,6 +17,7 @@ mod fold;
 mod instruction;
 mod interfaces;
 mod layout;
+pub mod limits;
 mod linkage;
 pub mod metadata;
 pub mod model;

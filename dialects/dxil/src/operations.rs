@@ -3,6 +3,7 @@
 
 use shale_ir::{Arity, Ir, Op, OpInfo, Schema, Syntax, Traits, Type, Value, ValueField};
 
+use crate::model::ResourceProperties;
 use crate::ops::Code;
 use crate::{DIALECT, ShaderKind, Slot, constants, syntax, verify};
 
@@ -341,6 +342,18 @@ impl<'a> Invocation<'a> {
         self.operands()
             .find(|(formal, _)| formal.slot == Slot::Handle)
             .map(|(_, value)| value)
+    }
+
+    /// What it says that its handle is, if it is an `AnnotateHandle`.
+    pub fn annotation(self) -> Option<ResourceProperties> {
+        let properties = self
+            .get(Param::Props)
+            .filter(|_| self.opcode == Opcode::AnnotateHandle)?;
+        let words = constants::integers(self.ir, self.ir.constant(properties)?)?;
+        Some(ResourceProperties::unpack([
+            *words.first()? as u32,
+            *words.get(1)? as u32,
+        ]))
     }
 
     /// The type of its result, which may be `void`.

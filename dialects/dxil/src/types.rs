@@ -4,10 +4,6 @@
 use shale_ir::builtin::{FloatType, FunctionType, IntegerType, VectorType};
 use shale_ir::{Ir, Name, Type};
 
-/// How many members a struct may have, counting those of the structs in it. Structs share their
-/// members' types, so without a limit a few of them could describe an astronomical tree.
-const MEMBER_LIMIT: usize = 1 << 16;
-
 /// The address spaces that DXIL gives a meaning.
 pub mod address_space {
     /// `groupshared` memory.
@@ -54,7 +50,7 @@ pub struct ArrayType {
 
 /// A struct.
 #[derive(Type, Clone, Debug, Default, PartialEq, Eq, Hash)]
-#[ty(name = "dxil.struct", alias = StructType::alias, verify = StructType::check_size)]
+#[ty(name = "dxil.struct", alias = StructType::alias)]
 pub struct StructType {
     /// A literal struct has none, and one that LLVM leaves unnamed has a number.
     pub name: Option<Name>,
@@ -86,27 +82,6 @@ impl StructType {
         } else {
             format!("struct{alias}")
         })
-    }
-
-    /// Refuses a struct that is past the limit on members.
-    pub fn check_size(&self, ir: &Ir) -> Result<(), String> {
-        let mut pending = self.members.clone();
-        for _ in 0..=MEMBER_LIMIT {
-            let Some(member) = pending.pop() else {
-                return Ok(());
-            };
-            match Shape::of(ir, Shape::innermost(ir, member)) {
-                Shape::Struct(inner) => pending.extend(&inner.members),
-                Shape::Pointer(pointer) => pending.push(pointer.pointee),
-                _ => {}
-            }
-            if pending.len() > MEMBER_LIMIT {
-                break;
-            }
-        }
-        Err(format!(
-            "a struct has more members, at all depths, than the limit of {MEMBER_LIMIT}"
-        ))
     }
 }
 

@@ -3,9 +3,12 @@
 
 use rustc_hash::FxHashSet;
 use shale_ir::builtin::{FunctionType, SymbolRef};
-use shale_ir::{Attribute, Element, Ir, Op, OpDefinition, Result, SymbolTable, Type, Value, View};
+use shale_ir::{
+    Attribute, Element, EntityMap, Ir, Op, OpDefinition, Result, SymbolTable, Type, Value, View,
+};
 
 use crate::instruction::{describe, element_pointer, member_at};
+use crate::limits::Sizes;
 use crate::*;
 
 fn require(ir: &Ir, op: Op, holds: bool, message: &str) -> Result<()> {
@@ -361,17 +364,25 @@ pub(crate) fn module(ir: &Ir, view: View<Module>) -> Result<()> {
     for (function, op) in derived::operations_by_function(ir, view.op) {
         references.check_operation(&function, op)?;
     }
-    let mut seen = vec![false; ir.element_count()];
+    let (mut seen, mut sizes) = (EntityMap::<Element, bool>::default(), Sizes::default());
+    // Each element is met once on the way down, and once more when those in it have been checked.
     let mut pending = Vec::new();
     for op in ir.walk(view.op) {
         if let Some(call) = ir.get(op) {
             references.check_call(call)?;
         }
-        ir.visit_elements(op, |element| pending.push(element));
-        while let Some(element) = pending.pop() {
-            if !std::mem::replace(&mut seen[shale_ir::Entity::index(element)], true) {
+        ir.visit_elements(op, |element| {
+            pending.extend((!seen[element]).then_some((element, false)))
+        });
+        while let Some((element, is_leaving)) = pending.pop() {
+            if is_leaving {
+                sizes
+                    .admit(ir, element)
+                    .map_err(|message| ir.error(op, message))?;
                 references.check_element(op, element)?;
-                element.visit(ir, &mut |inner| pending.push(inner));
+            } else if !std::mem::replace(&mut seen[element], true) {
+                pending.push((element, true));
+                element.visit(ir, &mut |inner| pending.push((inner, false)));
             }
         }
     }

@@ -2,7 +2,7 @@
 
 use super::bytes::{Words, pad, put, string_at};
 use super::signature::component_type;
-use crate::model::{Entry, Program, Resource, SignatureElement};
+use crate::model::{Entry, Program, Resource, Signature, SignatureElement};
 use crate::usage::{Flags, Usage};
 use crate::{ResourceClass, ResourceKind, SemanticKind, ShaderKind};
 
@@ -271,9 +271,20 @@ impl Dependencies {
 }
 
 impl PipelineState {
-    /// What the part must say of `program`, unless that is a library.
+    /// What the part must say of `program`, unless that is a library or has too many elements.
     pub fn new(program: &Program, usage: &Usage) -> Option<Self> {
-        let shader = program.shader()?;
+        // The part has one byte for each of these counts.
+        let is_few = |count| u8::try_from(count).is_ok();
+        let fits = |signature: &Signature| {
+            is_few(signature.elements.len())
+                && signature
+                    .elements
+                    .iter()
+                    .all(|element| is_few(element.indices.len()))
+        };
+        let shader = program
+            .shader()
+            .filter(|shader| shader.signatures.iter().all(fits))?;
         let version = [1, 6, 8, 10]
             .into_iter()
             .filter(|&minor| program.validator_is_at_least(minor))

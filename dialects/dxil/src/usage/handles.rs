@@ -50,13 +50,7 @@ impl Program<'_> {
     /// What `handle` is known to be: by its annotation, or else by the table of resources.
     pub fn properties_of(&self, handle: Value) -> Option<ResourceProperties> {
         let call = Invocation::defining(self.ir, handle)?;
-        if call.opcode != Opcode::AnnotateHandle {
-            return Some(self.bound_resource(call)?.properties);
-        }
-        let words = constants::integers(self.ir, self.ir.constant(call.get(Param::Props)?)?)?;
-        Some(ResourceProperties::unpack([
-            *words.first()? as u32,
-            *words.get(1)? as u32,
-        ]))
+        call.annotation()
+            .or_else(|| Some(self.bound_resource(call)?.properties))
     }
 }

@@ -138,18 +138,15 @@ impl Program<'_> {
                 .for_each(|op| own.add(self.needs_of(op)));
         }
         let [callees, addresses] = references(ir, op);
-        own.flags |= when(
-            addresses
-                .iter()
-                .any(|&name| self.group_shared_size(name).is_some()),
-            Flags::GROUP,
-        ) | entry.map_or(0, |entry| signature_flags(&self.entries[entry]))
+        let is_shared = |&name: &Name| self.group_shared_size(name).is_some();
+        own.flags |= when(addresses.iter().any(is_shared), Flags::GROUP);
+        // Older validators know neither of these from the code.
+        own.flags &= !when(
+            !self.validator_is_at_least(8),
+            Flags::GROUP | Flags::BARYCENTRICS,
+        );
+        own.flags |= entry.map_or(0, |entry| signature_flags(&self.entries[entry]))
             | self.flags & Flags::NATIVE_LOW_PRECISION;
-        if !self.validator_is_at_least(8) {
-            own.flags &= !(Flags::GROUP
-                | Flags::BARYCENTRICS
-                    & !entry.map_or(0, |entry| signature_flags(&self.entries[entry])));
-        }
         FunctionUsage {
             op,
             name,

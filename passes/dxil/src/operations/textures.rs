@@ -187,6 +187,13 @@ fn check_gather(cx: &mut Context, call: Invocation, view: ResourceProperties) {
     }
 }
 
+fn check_level_of_detail(cx: &mut Context, call: Invocation, view: ResourceProperties) {
+    let is_sampled = view.kind.is_texture() && !view.kind.is_multisampled();
+    if check_sampler(cx, call, view) && cx.require(is_sampled, InstrResourceKindForCalcLOD) {
+        check_coordinates(cx, call, &COORDINATES, counts(view.kind).axes);
+    }
+}
+
 fn check_load(cx: &mut Context, call: Invocation, view: ResourceProperties) {
     let (kind, has_level) = (view.kind, call.is_given(Param::MipLevelOrSampleCount));
     cx.require(
@@ -245,16 +252,7 @@ pub(super) fn check(cx: &mut Context, call: Invocation, view: ResourceProperties
         }
         Opcode::TextureLoad => check_load(cx, call, view),
         Opcode::GetDimensions => check_dimensions(cx, call, kind),
-        Opcode::CalculateLOD => {
-            if check_sampler(cx, call, view)
-                && cx.require(
-                    kind.is_texture() && !kind.is_multisampled(),
-                    InstrResourceKindForCalcLOD,
-                )
-            {
-                check_coordinates(cx, call, &COORDINATES, counts(kind).axes);
-            }
-        }
+        Opcode::CalculateLOD => check_level_of_detail(cx, call, view),
         Opcode::TextureStore | Opcode::TextureStoreSample => {
             cx.require(
                 view.class == ResourceClass::Uav,

@@ -8,19 +8,13 @@ mod metadata;
 
 pub(crate) use function::{FunctionBuilder, Operand};
 pub(crate) use metadata::{Graph, Item, Node};
+pub(crate) use shale_dxil::limits::NESTING_LIMIT;
+use shale_dxil::limits::{self, Sizes};
 use shale_dxil::{AsMetadata, Module, NamedMetadata};
 use shale_ir::builtin::Module as BuiltinModule;
 use shale_ir::{
-    Block, Builder, Definition, Diagnostic, Element, EntityMap, Holder, Ir, Location, Name, Op,
-    Result,
+    Block, Builder, Definition, Diagnostic, Element, Holder, Ir, Location, Name, Op, Result,
 };
-
-/// How deep types and constants may nest.
-pub(crate) const NESTING_LIMIT: usize = 128;
-
-/// How large a type and a constant may be when all that is shared in them is written out.
-const TYPE_SIZE_LIMIT: u64 = 1 << 16;
-const CONSTANT_SIZE_LIMIT: u64 = 1 << 24;
 
 /// An error about the input, for the reader to place.
 #[cold]
@@ -29,9 +23,7 @@ pub(crate) fn invalid(message: impl Into<String>) -> Diagnostic {
 }
 
 pub(crate) fn too_deep() -> Diagnostic {
-    invalid(format!(
-        "types, constants or metadata nest deeper than the limit of {NESTING_LIMIT}"
-    ))
+    invalid(limits::too_deep())
 }
 
 /// A module under construction.
@@ -47,7 +39,7 @@ pub(crate) struct ModuleBuilder<'a> {
     named: Vec<(Name, Vec<Item>)>,
     attachments: Vec<(Holder, Name, Item)>,
     arguments: Vec<(Op, Item)>,
-    sizes: EntityMap<Element, u64>,
+    sizes: Sizes,
 }
 
 impl<'a> ModuleBuilder<'a> {
@@ -69,7 +61,7 @@ impl<'a> ModuleBuilder<'a> {
             named: Vec::new(),
             attachments: Vec::new(),
             arguments: Vec::new(),
-            sizes: EntityMap::default(),
+            sizes: Sizes::default(),
         }
     }
 
@@ -89,27 +81,10 @@ impl<'a> ModuleBuilder<'a> {
 
     /// Refuses a type or a constant that is past a limit.
     pub(crate) fn admit(&mut self, element: Element) -> Result<()> {
-        let (ir, is_type) = (&*self.ir, element.info(self.ir).is_type);
-        let mut size = 1;
-        element.visit(ir, &mut |inner| {
-            size += if inner.info(ir).is_type == is_type {
-                self.sizes[inner].max(1)
-            } else {
-                0
-            };
-        });
-        self.sizes[element] = size;
-        match if is_type {
-            ("type", TYPE_SIZE_LIMIT)
-        } else {
-            ("constant", CONSTANT_SIZE_LIMIT)
-        } {
-            (what, limit) if size > limit => Err(invalid(format!(
-                "a {what} has more parts than the limit of {limit}"
-            ))),
-            _ if element.depth(ir) > NESTING_LIMIT => Err(too_deep()),
-            _ => Ok(()),
+        if element.depth(self.ir) > NESTING_LIMIT {
+            return Err(too_deep());
         }
+        self.sizes.admit(self.ir, element).map_err(invalid)
     }
 
     /// Adds a named list of metadata.

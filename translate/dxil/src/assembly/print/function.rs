@@ -359,10 +359,8 @@ impl FunctionPrinter<'_> {
         self.write_label(f, block)?;
         for instruction in export::instructions(ir, block) {
             write!(f, "  {}", self.instruction(instruction))?;
-            if let Holder::Op(op) = instruction
-                && let Some(opcode) = Opcode::of(ir, op)
-            {
-                write!(f, "  ; {}({})", opcode.name(), opcode.operation().spellings)?;
+            if let Holder::Op(op) = instruction {
+                super::comments::write_comment(f, ir, op)?;
             }
             writeln!(f)?;
         }

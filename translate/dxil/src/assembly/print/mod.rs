@@ -1,5 +1,6 @@
 //! Prints a module as DXC does, without the comments at its top that repeat the container's parts.
 
+mod comments;
 mod function;
 mod metadata;
 mod structs;
