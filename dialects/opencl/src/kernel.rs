@@ -38,6 +38,8 @@ pub struct Target {
     pub uniform_buffer_size: u32,
     /// `-std430-ubo-layout`
     pub standard_uniform_layout: bool,
+    /// `-relaxed-ubo-layout`
+    pub any_uniform_layout: bool,
     /// `-module-constants-in-storage-buffer`
     pub constants_in_buffer: bool,
     /// `-distinct-kernel-descriptor-sets`
@@ -56,6 +58,8 @@ pub struct Target {
     pub printf_buffer_size: u32,
     /// `-cl-native-math`
     pub native_math: bool,
+    /// `-rounding-mode-rte`: the widths of the floats that must round to the nearest.
+    pub nearest_widths: Vec<u32>,
     /// Whether a product and a sum may be fused, which `#pragma OPENCL FP_CONTRACT OFF` forbids.
     pub contraction: bool,
 }
@@ -74,6 +78,7 @@ impl Default for Target {
             uniform_constant_arguments: false,
             uniform_buffer_size: 1 << 16,
             standard_uniform_layout: false,
+            any_uniform_layout: false,
             constants_in_buffer: false,
             distinct_sets: false,
             argument_info: false,
@@ -83,6 +88,7 @@ impl Default for Target {
             printf: false,
             printf_buffer_size: 1 << 20,
             native_math: false,
+            nearest_widths: Vec::new(),
             contraction: true,
         }
     }

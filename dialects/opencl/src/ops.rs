@@ -355,7 +355,7 @@ pub enum Rounding {
 #[derive(Op)]
 #[op(
     name = "opencl.builtin",
-    format = "$function ($rounding^)? `(` $arguments `)` (`:` type($result)^)?"
+    format = "$function `` `(` $arguments `)` attr-dict (`:` type($result)^)?"
 )]
 pub struct CallBuiltin {
     pub function: Builtin,

@@ -138,13 +138,11 @@ pub fn leaves(ir: &Ir, ty: Type, most: usize) -> Option<Vec<Field>> {
             offset: whole.offset.wrapping_add(offset),
         };
         if let Some(record) = whole.ty.get::<StructType>(ir) {
-            pending.extend(
-                record
-                    .fields
-                    .iter()
-                    .rev()
-                    .map(|field| part(field.ty, field.offset)),
-            );
+            let fields = record
+                .fields
+                .iter()
+                .filter(|field| size_of(ir, field.ty) > 0);
+            pending.extend(fields.rev().map(|field| part(field.ty, field.offset)));
         } else if let Some(&ArrayType { element, length }) = whole.ty.get(ir) {
             let stride = size_of(ir, element);
             let length = if stride == 0 { 0 } else { length };

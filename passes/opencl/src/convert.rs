@@ -25,6 +25,12 @@ fn lower(context: &mut PassContext, module: Op, target: &Target) -> Result<()> {
     let ir = &mut *context.ir;
     let kernels: Vec<View<opencl::Kernel>> =
         ir.children(module).filter_map(|op| ir.get(op)).collect();
+    if kernels.is_empty() {
+        return Err(ir.error(
+            module,
+            "this program has no kernel, and a module for Vulkan needs one",
+        ));
+    }
     let mut interface = Interface::new(ir, module, target, &kernels);
     for source in &kernels {
         let (function, kernel) = interface.bind(ir, source)?;

@@ -33,6 +33,12 @@ const VERSIONS: &[(&str, Version)] = &[
     ("CL3.0", Version::V3_0),
 ];
 
+const PLACEMENTS: &[(&str, Placement)] = &[
+    ("ssbo", Placement::StorageBuffer),
+    ("ubo", Placement::UniformBuffer),
+    ("pushconstant", Placement::PushConstant),
+];
+
 const LANGUAGE: &[Flag<Options>] = &[
     flag(
         "-cl-std=VERSION",
@@ -63,6 +69,14 @@ const LANGUAGE: &[Flag<Options>] = &[
         "With 0, the device has no 'double'",
         |o, values| set(&mut o.without_double, !values.boolean()?),
     ),
+    flag(
+        "-images[=BOOL]",
+        "With 0, the macros say that the device has no images",
+        |o, values| set(&mut o.without_images, !values.boolean()?),
+    ),
+    flag("-arch=ARCH", "", |_, values| {
+        values.choice(&[("spir", ()), ("spirv32", ())])
+    }),
     switch("-cl-single-precision-constant", "Make 1.0 a float", |o| {
         &mut o.single_precision_constants
     }),
@@ -132,6 +146,22 @@ const INTERFACE: &[Flag<Target>] = &[
         |o| &mut o.standard_uniform_layout,
     ),
     switch(
+        "-relaxed-ubo-layout",
+        "Allow arrays of any stride in them",
+        |o| &mut o.any_uniform_layout,
+    ),
+    flag(
+        "-rounding-mode-rte=WIDTHS",
+        "Have floats of 16, 32 or 64 bits round to the nearest",
+        |o, values| {
+            list(
+                &mut o.nearest_widths,
+                values,
+                &[("16", 16), ("32", 32), ("64", 64)],
+            )
+        },
+    ),
+    switch(
         "-module-constants-in-storage-buffer",
         "Have the host put the program's constants in a buffer",
         |o| &mut o.constants_in_buffer,
@@ -168,12 +198,12 @@ const INTERFACE: &[Flag<Target>] = &[
     flag(
         "-no-8bit-storage=KINDS",
         "Keep 8-bit types out of ssbo, ubo or pushconstant",
-        |o, values| placements(&mut o.without_8_bits, values),
+        |o, values| list(&mut o.without_8_bits, values, PLACEMENTS),
     ),
     flag(
         "-no-16bit-storage=KINDS",
         "Likewise for 16-bit types",
-        |o, values| placements(&mut o.without_16_bits, values),
+        |o, values| list(&mut o.without_16_bits, values, PLACEMENTS),
     ),
     switch("-enable-printf", "Let printf write to a buffer", |o| {
         &mut o.printf
@@ -196,9 +226,10 @@ const WITHOUT_EFFECT: &[Flag<()>] = &[
     ignored("-long-vector[=BOOL]"),
     ignored("-rewrite-packed-structs[=BOOL]"),
     ignored("-keep-unused-arguments[=BOOL]"),
-    ignored("-images[=BOOL]"),
     ignored("-scalar-block-layout[=BOOL]"),
-    ignored("-relaxed-ubo-layout[=BOOL]"),
+    ignored("-decorate-nonuniform[=BOOL]"),
+    ignored("-spv-khr-fma[=WIDTHS]"),
+    ignored("-untyped-pointers[=BOOL]"),
     ignored("-no-inline-single[=BOOL]"),
     ignored("-no-dra[=BOOL]"),
     ignored("-no-smsv[=BOOL]"),
@@ -243,19 +274,22 @@ fn by_value(target: &mut Target, values: &Values, placement: Placement) -> Resul
     }
 }
 
-fn placements(list: &mut Vec<Placement>, values: &Values) -> Result<(), String> {
-    for kind in values.text().split(',') {
-        list.push(match kind {
-            "ssbo" => Placement::StorageBuffer,
-            "ubo" => Placement::UniformBuffer,
-            "pushconstant" => Placement::PushConstant,
-            _ => {
-                return Err(format!(
-                    "expected ssbo, ubo or pushconstant, found `{}`",
-                    kind.escape_debug()
-                ));
-            }
-        });
+/// Adds to `chosen` each of the `choices` that `values` names, with commas between them.
+fn list<T: Copy + PartialEq>(
+    chosen: &mut Vec<T>,
+    values: &Values,
+    choices: &[(&str, T)],
+) -> Result<(), String> {
+    for word in values.text().split(',') {
+        let Some(&(_, choice)) = choices.iter().find(|(name, _)| *name == word) else {
+            let names: Vec<_> = choices.iter().map(|(name, _)| *name).collect();
+            return Err(format!(
+                "expected {}, found `{}`",
+                names.join(" or "),
+                word.escape_debug()
+            ));
+        };
+        chosen.extend(Some(choice).filter(|choice| !chosen.contains(choice)));
     }
     Ok(())
 }

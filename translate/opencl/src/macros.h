@@ -1,6 +1,4 @@
-#define __OPENCL_C__ 1
 #define __ENDIAN_LITTLE__ 1
-#define __IMAGE_SUPPORT__ 1
 #define VULKAN 100
 #define CL_VERSION_1_0 100
 #define CL_VERSION_1_1 110

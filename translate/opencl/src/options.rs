@@ -32,6 +32,8 @@ pub struct Options {
     pub without_half: bool,
     /// `-fp64=0`
     pub without_double: bool,
+    /// `-images=0`
+    pub without_images: bool,
     /// `-cl-single-precision-constant`
     pub single_precision_constants: bool,
     /// `-cl-fast-relaxed-math`
@@ -52,7 +54,6 @@ const FEATURES_OF_2_0: &[&str] = &[
     "__opencl_c_atomic_order_seq_cst",
     "__opencl_c_atomic_scope_device",
     "__opencl_c_generic_address_space",
-    "__opencl_c_images",
     "__opencl_c_read_write_images",
 ];
 
@@ -70,7 +71,11 @@ impl Options {
             ("cl_khr_fp64", !self.without_double),
             ("cl_khr_subgroups", self.target.spirv_minor >= 3),
             ("__opencl_c_fp64", is_3_0 && !self.without_double),
-            ("__opencl_c_int64", is_3_0),
+            ("__IMAGE_SUPPORT__", !self.without_images),
+            (
+                "__opencl_c_images",
+                self.version >= Version::V2_0 && !self.without_images,
+            ),
             ("__FAST_RELAXED_MATH__", self.relaxed_math),
         ];
         let implied = FEATURES_OF_2_0

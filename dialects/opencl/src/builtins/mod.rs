@@ -61,7 +61,9 @@ const SYNONYMS: &[(&str, &str)] = &[
         "atomic_compare_exchange_strong",
     ),
     ("half_", "native_"),
-    ("fast_", ""),
+    ("fast_distance", "distance"),
+    ("fast_length", "length"),
+    ("fast_normalize", "normalize"),
     ("work_group_barrier", "barrier"),
     ("sub_group_non_uniform_", "sub_group_"),
 ];
@@ -85,7 +87,8 @@ impl Builtin {
             .iter()
             .find_map(|(prefix, meaning)| Some([meaning, name.strip_prefix(prefix)?].concat()));
         let function = Self::from_keyword(synonym.as_deref().unwrap_or(name))?;
-        (!function.signatures().contains(['N', 'F', 'X'])).then(|| plain(function))
+        (function != Self::IntegerDot && !function.signatures().contains(['N', 'F', 'X']))
+            .then(|| plain(function))
     }
 
     /// A function whose name holds a type, a length or a rounding mode.

@@ -64,6 +64,8 @@ builtins! {
     Integer, "T:TT" => AddSat SubSat Hadd Rhadd MulHi Rotate Mul24;
     Integer, "T:TTT" => MadHi MadSat Mad24;
     Integer, "W:TU" => Upsample;
+    // `dot` of integers, which no name of its own reaches.
+    Integer, "A:TM" => IntegerDot;
     Integer, "A:TMA" => DotAccSat;
     Any, "u:uu" => #[keyword = "dot_4x8packed_uu_uint"] DotPackedUu;
     Any, "i:uu" => #[keyword = "dot_4x8packed_ss_int"] DotPackedSs #[keyword = "dot_4x8packed_us_int"] DotPackedUs
@@ -78,7 +80,6 @@ builtins! {
     Geometric, "S:T" => Length;
     Geometric, "T:T" => Normalize;
     Geometric, "T:TT" => Cross;
-    Integer, "A:TM" => #[keyword = "integer_dot"] IntegerDot;
 
     // Relations
     Float, "R:TT" => Isequal Isnotequal Isgreater Isgreaterequal Isless Islessequal Islessgreater Isordered Isunordered;
@@ -100,6 +101,8 @@ builtins! {
     Any, "v:u" => MemFence ReadMemFence WriteMemFence;
     Any, "v:uuu" => AtomicWorkItemFence;
     Any, "u:PPuu" => AsyncWorkGroupCopy;
+    // In the IR both are the strided one, and take: the target, the source, the count, the stride
+    // of each side, any value of the type that is copied, and the event.
     Any, "u:PPuuu" => AsyncWorkGroupStridedCopy;
     Any, "v:ip" => WaitGroupEvents;
     Any, "v:pu" => Prefetch;
@@ -139,6 +142,8 @@ builtins! {
     Any, "i:" => SubGroupElect;
     Any, "i:b" => SubGroupAll SubGroupAny;
     Any, "i:T" => SubGroupAllEqual;
+    Any, "i:B" => SubGroupInverseBallot;
+    Any, "i:Bu" => SubGroupBallotBitExtract;
     Any, "B:b" => SubGroupBallot;
     Any, "u:B" => SubGroupBallotFindLsb SubGroupBallotFindMsb SubGroupBallotBitCount SubGroupBallotInclusiveScan
         SubGroupBallotExclusiveScan;

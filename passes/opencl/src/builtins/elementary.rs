@@ -135,7 +135,10 @@ pub fn power<'a>(x: Term<'a>, y: Term<'a>) -> Term<'a> {
 
 /// The sine and the cosine of `rest` plus so many `quarters` of a turn.
 fn turned<'a>(rest: Term<'a>, quarters: Term<'a>) -> (Term<'a>, Term<'a>) {
-    let (square, sign) = (rest * rest, |n: u32| if n % 2 == 0 { 1.0 } else { -1.0 });
+    let (square, sign) = (
+        rest * rest,
+        |n: u32| if n.is_multiple_of(2) { 1.0 } else { -1.0 },
+    );
     let sine = rest * series(square, [5, 9], |n| sign(n) / factorial(2 * n + 1));
     let cosine = series(square, [6, 9], |n| sign(n) / factorial(2 * n));
     let quarter = (quarters - (quarters * 0.25).floor() * 4.0).cast(Scalar::Int);

@@ -238,7 +238,7 @@ fn exponents<'a>(function: Builtin, arguments: &[Term<'a>]) -> Option<Term<'a>> 
             (n & 1).differs(0),
             (n & 1).differs(0),
         )
-        .unless(n.equals(0), f64::NAN),
+        .unless(n.equals(0) | x.less(0) & (n & 1).equals(0), f64::NAN),
         (Cbrt, &[x]) => {
             let root = power(x.abs(), x.like(1.0 / 3.0)).with_sign_of(x);
             (root - (root - x / (root * root)) / 3.0).unless(x.equals(0) | x.is_infinite(), x)

@@ -137,6 +137,10 @@ pub fn lower<'a>(
         (SubGroupAll, _) => return Some(whole(GroupNonUniformAll, truth)),
         (SubGroupAny, _) => return Some(whole(GroupNonUniformAny, truth)),
         (SubGroupAllEqual, _) => return Some(whole(GroupNonUniformAllEqual, truth)),
+        (SubGroupInverseBallot, _) => return Some(whole(GroupNonUniformInverseBallot, truth)),
+        (SubGroupBallotBitExtract, _) => {
+            return Some(whole(GroupNonUniformBallotBitExtract, truth));
+        }
         (SubGroupBallot, _) => return Some(whole(GroupNonUniformBallot, call.result)),
         (SubGroupBallotFindLsb, _) => {
             return Some(whole(GroupNonUniformBallotFindLSB, call.result));

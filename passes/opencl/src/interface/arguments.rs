@@ -113,6 +113,14 @@ impl Interface<'_> {
                 Arguments::words(&source.required_size),
             );
         }
+        for &width in &self.target.nearest_widths {
+            ExecutionMode::build(
+                back,
+                source.function,
+                grammar::ExecutionMode::RoundingModeRTE,
+                Arguments::words(&[width]),
+            );
+        }
         let prints =
             self.target.printf && calls.iter().any(|call| call.function == Builtin::Printf);
         let [count, flags] = numbers([

@@ -104,7 +104,8 @@ impl Block {
         }
         for (slot, (argument, _)) in slots.iter_mut().zip(arguments) {
             let size = opencl::size_of(ir, slot.ty);
-            let is_nested = slot.ty.is::<opencl::StructType>(ir) && (slot.offset | size) % 16 == 0;
+            let is_nested =
+                slot.ty.is::<opencl::StructType>(ir) && (slot.offset | size).is_multiple_of(16);
             let (mut inner, start) = (Vec::new(), if is_nested { 0 } else { slot.offset });
             if is_nested {
                 // As in clspv's blocks, words fill the gap before a struct.

@@ -47,7 +47,7 @@ fn is_storable(ir: &Ir, target: &Target, ty: Type, placement: Placement) -> bool
 
 /// Whether `ty` is laid out as Vulkan wants a uniform buffer to be (Offset and Stride Assignment).
 fn suits_uniform_buffer(ir: &Ir, target: &Target, ty: Type) -> bool {
-    let step = if target.standard_uniform_layout {
+    let step = if target.standard_uniform_layout || target.any_uniform_layout {
         1
     } else {
         UNIFORM_ALIGNMENT
@@ -59,7 +59,7 @@ fn suits_uniform_buffer(ir: &Ir, target: &Target, ty: Type) -> bool {
                 offset % numeric.size() == 0 && (numeric.lanes <= CHUNK || step == 1)
             }
             (_, Some(array)) => {
-                offset % step == 0 && opencl::size_of(ir, array.element) % step == 0
+                offset % step == 0 && opencl::size_of(ir, array.element).is_multiple_of(step)
             }
             _ => offset % step == 0,
         }
@@ -133,12 +133,12 @@ pub fn choose(ir: &Ir, target: &Target, values: &[&Argument], taken: u32) -> Res
 /// Refuses an argument that cannot be where the flags put it.
 pub fn check(ir: &Ir, target: &Target, argument: &Argument) -> Result<()> {
     if !holds_throughout(ir, argument.ty, |ty, _| !ty.is::<opencl::PointerType>(ir))
-        && argument.space.is_none()
+        && argument.space != Some(Space::Local)
     {
         return refuse(
             ir,
             argument,
-            "a kernel cannot take a struct that holds a pointer",
+            "Vulkan has no addresses, so what a host gives a kernel cannot hold a pointer",
         );
     }
     let placement = match argument.space {
@@ -148,7 +148,9 @@ pub fn check(ir: &Ir, target: &Target, argument: &Argument) -> Result<()> {
         _ => return Ok(()),
     };
     let array = || {
-        opencl::size_of(ir, argument.ty) % UNIFORM_ALIGNMENT == 0 || target.standard_uniform_layout
+        opencl::size_of(ir, argument.ty).is_multiple_of(UNIFORM_ALIGNMENT)
+            || target.standard_uniform_layout
+            || target.any_uniform_layout
     };
     if !is_storable(ir, target, argument.ty, placement) {
         let memory = placement.keyword().replace('_', " ");

@@ -105,7 +105,9 @@ impl Ranges {
                 ranges.pushed.push(range);
             }
         }
-        if kernels.iter().any(|kernel| kernel.required_size.is_empty()) {
+        // The last work-group of a range that is not uniform is smaller than the kernel requires.
+        if target.non_uniform_ranges || kernels.iter().any(|kernel| kernel.required_size.is_empty())
+        {
             let symbol = ranges.specialize(
                 builder,
                 declarations,
@@ -219,7 +221,7 @@ impl Interface<'_> {
 
     /// The size of a work-group of `kernel`.
     pub fn local_size(&mut self, builder: &mut Builder, kernel: &KernelInterface) -> Value {
-        if kernel.required_size.len() != 3 {
+        if kernel.required_size.len() != 3 || self.target.non_uniform_ranges {
             return self.specialized(
                 builder,
                 Opcode::ClspvSpecConstantWorkgroupSize,

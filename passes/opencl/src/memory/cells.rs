@@ -10,12 +10,15 @@ use super::storage::Storage;
 use crate::builtins::{scope, semantics};
 use crate::term::{Term, Terms, regroup};
 
+/// Indices, each with its stride.
+pub type Indices<'a> = SmallVec<[(Term<'a>, u32); 2]>;
+
 /// An offset in bytes.
 pub struct Address<'a> {
     pub bytes: Term<'a>,
-    /// The same as a sum of indices, each with its stride, and a constant, if all of it is known.
+    /// The same as a sum of indices and a constant, if all of it is known.
     /// From that an index can be had with no division.
-    pub sum: Option<(SmallVec<[(Term<'a>, u32); 2]>, u32)>,
+    pub sum: Option<(Indices<'a>, u32)>,
 }
 
 impl<'a> Address<'a> {

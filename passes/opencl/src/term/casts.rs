@@ -3,7 +3,7 @@
 use shale_opencl::Scalar;
 use shale_spirv::Opcode;
 
-use super::{Term, Terms};
+use super::{CHUNK, Term, Terms};
 
 impl Term<'_> {
     fn relabelled(self, scalar: Scalar) -> Self {
@@ -46,7 +46,28 @@ impl Term<'_> {
             _ if from.is_signed() && from.size() < to.size() => Opcode::SConvert,
             _ => Opcode::UConvert,
         };
-        self.instruction(opcode, to, &[])
+        // A driver may take a conversion there and back for none, although the first one rounds.
+        let source = if self.may_be_converted() {
+            self.exact()
+        } else {
+            self
+        };
+        Self {
+            emitter: self.emitter,
+            ..source.instruction(opcode, to, &[])
+        }
+    }
+
+    /// Whether it is a float that a conversion gives, or a long vector, which hides that.
+    fn may_be_converted(self) -> bool {
+        let made_by = self
+            .emitter
+            .build(|ir| shale_spirv::opcode(ir, ir.definition(self.value)?));
+        self.ty.lanes > CHUNK
+            || matches!(
+                made_by,
+                Some(Opcode::FConvert | Opcode::ConvertSToF | Opcode::ConvertUToF)
+            )
     }
 
     /// The bits of each lane, as a scalar of the same size.

@@ -20,6 +20,16 @@ pub use emitter::{Emitter, spirv_type};
 /// The most lanes that a SPIR-V vector has.
 pub const CHUNK: u32 = 4;
 
+/// The instructions that a driver may merge with another, unless they are `NoContraction`.
+const FUSABLE: [Opcode; 6] = [
+    Opcode::FAdd,
+    Opcode::FSub,
+    Opcode::FMul,
+    Opcode::FConvert,
+    Opcode::ConvertFToS,
+    Opcode::ConvertFToU,
+];
+
 pub type Terms<'a> = SmallVec<[Term<'a>; 4]>;
 
 /// A number or a vector that has been computed.
@@ -164,8 +174,7 @@ impl<'a> Term<'a> {
 
     /// An instruction on each lane of this term and of `others`, that gives `scalar`s.
     pub fn instruction(self, opcode: Opcode, scalar: Scalar, others: &[Self]) -> Self {
-        let is_exact =
-            self.emitter.is_exact() && matches!(opcode, Opcode::FAdd | Opcode::FSub | Opcode::FMul);
+        let is_exact = self.emitter.is_exact() && FUSABLE.contains(&opcode);
         let result = self.by_chunks(others, |operands, lanes| {
             let result = self
                 .emitter

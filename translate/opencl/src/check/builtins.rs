@@ -270,7 +270,7 @@ impl<'a> Checker<'a, '_> {
                 self.cast_numeric(value, named.numeric)
             }
             (Builtin::AsyncWorkGroupCopy | Builtin::AsyncWorkGroupStridedCopy, [target, ..]) => {
-                self.group_copy(point, *target, &converted)
+                self.group_copy(point, target, &converted)
             }
             (function, _) => self.node(
                 point,

@@ -1,6 +1,7 @@
 //! Conversions (C11 6.3, OpenCL C 6.4). Those of constants are folded as they are made.
 
-use shale_opencl::{BinaryOperator, Numeric, Scalar, Space};
+use shale_opencl::BinaryOperator::{Add, Divide, Multiply, Subtract};
+use shale_opencl::{Numeric, Scalar, Space};
 use shale_translate_cfamily::{Outcome, Point};
 
 use super::Checker;
@@ -94,16 +95,11 @@ impl<'a> Checker<'a, '_> {
             {
                 truth
             }
-            Operation::Binary(operator, left, right)
+            Operation::Binary(operator @ (Add | Subtract | Multiply | Divide), left, right)
                 if to.scalar == Scalar::Float
                     && let Some([left, right]) = self.as_floats([left, right]) =>
             {
-                let narrow = self.node(point, to, Operation::Binary(operator, left, right));
-                if operator as u8 <= BinaryOperator::Divide as u8 {
-                    narrow
-                } else {
-                    self.node(point, to, Operation::Cast(value))
-                }
+                self.node(point, to, Operation::Binary(operator, left, right))
             }
             _ => self.node(point, to, Operation::Cast(value)),
         }

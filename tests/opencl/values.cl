@@ -1,0 +1,32 @@
+// What the language and the built-in functions give, where the optimizer can work it out.
+// RUN: shale compile %s | FileCheck %s
+
+struct Nested { int a[2]; struct { int b, c; }; union { uint word; uchar bytes[4]; } d; };
+struct __attribute__((packed)) Packed { char a; int b; };
+
+kernel void values(volatile global uint* out) {
+  struct Nested elided = {1, 2, 3, 4, 0x01020304}, designated = {.c = 9, {7}, .a[1] = 5};
+  // CHECK: OpStore %{{.*}} %uint_403 Volatile
+  *out = elided.c * 100 + elided.d.bytes[1];
+  // CHECK: OpStore %{{.*}} %uint_957 Volatile
+  *out = designated.c * 100 + designated.a[1] * 10 + designated.d.word + designated.b;
+  // CHECK: OpStore %{{.*}} %uint_516 Volatile
+  *out = sizeof(struct Packed) * 100 + sizeof(float3);
+
+  int8 wide = (int8)((int2)(1, 2), 3, (int4)(4), 8);
+  wide.odd.hi = (int2)(6, 9);
+  // CHECK: OpStore %{{.*}} %uint_69 Volatile
+  *out = wide.s5 * 10 + wide.hi.w;
+  // CHECK: OpStore %{{.*}} %uint_4294967295 Volatile
+  *out = (wide > 3).s7;
+
+  uint count = 33;
+  // CHECK: OpStore %{{.*}} %uint_2 Volatile
+  *out = 1 << count;
+  // CHECK: OpStore %{{.*}} %uint_255 Volatile
+  *out = add_sat((uchar)200, (uchar)100);
+  // CHECK: OpStore %{{.*}} %uint_2147483647 Volatile
+  *out = convert_int_sat(3e9f);
+  // CHECK: OpStore %{{.*}} %uint_3 Volatile
+  *out = rotate(0x80000001u, 1u);
+}
