@@ -68,7 +68,7 @@ pub fn passes(catalog: Catalog) -> String {
 }
 
 /// The first line of `doc`, as a line of help.
-pub(crate) fn summary(doc: &str) -> &str {
+pub fn summary(doc: &str) -> &str {
     doc.trim_start()
         .lines()
         .next()

@@ -92,7 +92,7 @@ impl Registry {
     }
 
     /// The reader for the file `name`, or none if it is IR text.
-    pub(crate) fn reader_for(&self, name: &str, content: &[u8]) -> Option<&'static Reader> {
+    pub fn reader_for(&self, name: &str, content: &[u8]) -> Option<&'static Reader> {
         let readers = || self.readers.iter().copied();
         let signed = readers().find(|reader| {
             reader
@@ -104,7 +104,7 @@ impl Registry {
     }
 
     /// The writer for the file `name`, or none if it is IR text.
-    pub(crate) fn writer_for(&self, name: &str) -> Option<&'static Writer> {
+    pub fn writer_for(&self, name: &str) -> Option<&'static Writer> {
         self.writers
             .iter()
             .copied()

@@ -372,11 +372,6 @@ const UNSUPPORTED: &[Flag<()>] = &[
         "-exports NAMES",
         "a library exports its entry points and its `export` functions",
     ),
-    refused("-Fd FILE", "-Zi puts debug information in the module"),
-    refused(
-        "-Fre FILE",
-        "`shale reflect` prints the interface of a module",
-    ),
     refused("-Frs FILE", "Vulkan has no root signatures"),
     refused("-Fsh FILE", "SPIR-V has no hash"),
     refused(

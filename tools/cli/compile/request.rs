@@ -5,7 +5,9 @@ use std::path::Path;
 use shale_translate_cfamily::PreprocessOptions;
 
 use super::{DRIVERS, Driver};
-use crate::cli::flags::{Arguments, Flag, Section, flag, ignored, push, set, switch, text};
+use crate::cli::flags::{
+    Arguments, Flag, Section, flag, ignored, push, refused, set, switch, text,
+};
 use crate::cli::module::{TEXT_FLAGS, TextOptions};
 use crate::cli::observe::{self, Observation};
 use crate::cli::{Failure, Session};
@@ -203,6 +205,11 @@ const OUTPUT_FLAGS: &[Flag<Common>] = &[
         &mut o.lists_includes
     }),
     switch("-H", "", |o| &mut o.lists_includes),
+    refused("-Fd FILE", "-Zi puts debug information in the module"),
+    refused(
+        "-Fre FILE",
+        "`shale reflect` prints the interface of a module",
+    ),
     ignored("-nologo"),
 ];
 
