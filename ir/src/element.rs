@@ -236,10 +236,18 @@ impl Entry {
     }
 }
 
-#[derive(Default)]
 pub(crate) struct Elements {
     entries: EntityVec<Element, Entry>,
     table: HashTable<(Element, u32)>,
+}
+
+impl Default for Elements {
+    fn default() -> Self {
+        const USUAL: usize = 200;
+        let mut entries = EntityVec::default();
+        entries.reserve(USUAL);
+        Self { entries, table: HashTable::with_capacity(USUAL) }
+    }
 }
 
 impl Elements {

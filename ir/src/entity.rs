@@ -133,7 +133,7 @@ pub struct EntityMap<K, V> {
     key: PhantomData<K>,
 }
 
-const PAGE: usize = 256;
+const PAGE: usize = 128;
 
 impl<K, V: Default> Default for EntityMap<K, V> {
     fn default() -> Self {

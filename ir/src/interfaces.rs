@@ -60,7 +60,8 @@ impl Canonicalization {
 
 /// Tells ops of one kind apart, as a volatile load from a plain one.
 pub struct Effects {
-    /// The traits that hold for this op, in place of those of its kind.
+    /// The traits that hold for this op, in place of those of its kind. It is not asked about a kind
+    /// that is `PURE`.
     pub traits: fn(&Ir, Op) -> Traits,
 }
 
@@ -163,8 +164,11 @@ impl Ir {
     /// The traits that hold for this very op.
     #[inline]
     pub fn traits(&self, op: Op) -> Traits {
-        self.interface::<Effects>(op)
-            .map_or(self.info(op).traits, |effects| (effects.traits)(self, op))
+        let own = self.info(op).traits;
+        if own.intersects(Traits::PURE) {
+            return own;
+        }
+        self.interface::<Effects>(op).map_or(own, |effects| (effects.traits)(self, op))
     }
 
     /// Whether `op` is needed only for its results.

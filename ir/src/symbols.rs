@@ -118,10 +118,8 @@ impl SymbolTable {
         let named = ir
             .children(table)
             .filter_map(|op| Some((ir.symbol_name(op)?, op)));
-        Self {
-            symbols: named.collect(),
-            last_suffix: 0,
-        }
+        let named: Vec<(Name, Op)> = named.collect();
+        Self { symbols: named.into_iter().collect(), last_suffix: 0 }
     }
 
     /// The symbol called `name`.

@@ -48,7 +48,7 @@ impl Deref for Literals {
 }
 
 /// The [`Literals`] of `op`, without copying them.
-#[inline]
+#[inline(always)]
 pub fn literals(ir: &Ir, op: Op) -> &[u32] {
     let first = ir.slots(op).first().copied().flatten();
     first

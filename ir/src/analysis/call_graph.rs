@@ -45,7 +45,8 @@ impl Analysis for CallGraph {
             functions.entry(function).or_default().calls = calls;
         }
         let mut seen = EntityMap::default();
-        for op in ir.walk(table).skip(1) {
+        let has_attributes = |&op: &Op| !ir.slots(op).is_empty() || ir.dictionary(op).is_some();
+        for op in ir.walk(table).skip(1).filter(has_attributes) {
             let own =
                 &ir.slots(op)[usize::from(ir.has(op, Traits::CALL)).min(ir.slots(op).len())..];
             for attribute in own.iter().copied().chain([ir.dictionary(op)]).flatten() {

@@ -79,10 +79,12 @@ impl Ir {
     }
 
     /// `op` as a `T`, if it is one.
-    #[inline]
+    #[inline(always)]
     pub fn get<T: OpDefinition>(&self, op: Op) -> Option<View<T>> {
-        let fields = self.is::<T>(op).then(|| T::read(self, op))??;
-        Some(View { op, fields })
+        if !self.is::<T>(op) {
+            return None;
+        }
+        T::read(self, op).map(|fields| View { op, fields })
     }
 
     /// The op whose result `value` is, if it is a `T`.

@@ -182,6 +182,8 @@ impl Ir {
             elements: Elements::default(),
             file_metadata: Vec::new(),
         };
+        // Room for a small shader, whose vectors would otherwise be copied as they grow.
+        ir.reserve(1024);
         builtin::intern_presets(&mut ir);
         ir
     }

@@ -129,7 +129,7 @@ pub(crate) fn yield_of(ir: &Ir, op: Op) -> Option<Op> {
 /// Whether `op` is needed whatever else is.
 #[inline]
 fn has_effect(ir: &Ir, op: Op) -> bool {
-    if ir.is_removable(op) || ir.has(op, Traits::INLINE | Traits::YIELD) {
+    if ir.has(op, Traits::INLINE | Traits::YIELD) || ir.is_removable(op) {
         return false;
     } else if ir.has(op, Traits::TERMINATOR) {
         return ir.edges(op).is_empty();
@@ -165,7 +165,8 @@ fn eliminate(context: &mut PassContext, function: Op) {
         values,
         ..
     } = marker;
-    let is_spare = |&op: &Op| !needed[op] || spare_parts(ir, op, &values).next().is_some();
+    let has_spare_parts = |op| !ir.regions(op).is_empty() && spare_parts(ir, op, &values).next().is_some();
+    let is_spare = |&op: &Op| !needed[op] || has_spare_parts(op);
     let spare: Vec<Op> = all.into_iter().filter(is_spare).collect();
     // What is dead uses other dead things, so all of it goes or none.
     if spare.is_empty() || !context.may_rewrite("erase dead code", function) {
