@@ -246,7 +246,10 @@ impl Default for Elements {
         const USUAL: usize = 200;
         let mut entries = EntityVec::default();
         entries.reserve(USUAL);
-        Self { entries, table: HashTable::with_capacity(USUAL) }
+        Self {
+            entries,
+            table: HashTable::with_capacity(USUAL),
+        }
     }
 }
 

@@ -168,7 +168,8 @@ impl Ir {
         if own.intersects(Traits::PURE) {
             return own;
         }
-        self.interface::<Effects>(op).map_or(own, |effects| (effects.traits)(self, op))
+        self.interface::<Effects>(op)
+            .map_or(own, |effects| (effects.traits)(self, op))
     }
 
     /// Whether `op` is needed only for its results.

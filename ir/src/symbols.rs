@@ -119,7 +119,10 @@ impl SymbolTable {
             .children(table)
             .filter_map(|op| Some((ir.symbol_name(op)?, op)));
         let named: Vec<(Name, Op)> = named.collect();
-        Self { symbols: named.into_iter().collect(), last_suffix: 0 }
+        Self {
+            symbols: named.into_iter().collect(),
+            last_suffix: 0,
+        }
     }
 
     /// The symbol called `name`.

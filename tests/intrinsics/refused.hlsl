@@ -21,9 +21,11 @@ float4 vertex(float2 at : AT) : SV_Position { return image.Sample(linear_sampler
 // GREEN: :[[@LINE+1]]:{{.*}} only the red component can be compared
 float4 green(float2 at : AT) : SV_Target { return image.GatherCmpGreen(shadow, at, 1); }
 
-// RUN: not shale compile -T ps_6_6 -E smooth %s 2>&1 | FileCheck %s --check-prefix=SMOOTH
+// RUN: not shale compile -T ps_6_6 -E smooth -DSMOOTH %s 2>&1 | FileCheck %s --check-prefix=SMOOTH
+#ifdef SMOOTH
 // SMOOTH: :[[@LINE+1]]:{{.*}} 'nointerpolation'
 float4 smooth(float4 color : COLOR) : SV_Target { return GetAttributeAtVertex(color, 1); }
+#endif
 
 // Code that never runs may use anything.
 // RUN: shale compile -T vs_6_6 -E dead %s -Fo %t.spv

@@ -165,7 +165,8 @@ fn eliminate(context: &mut PassContext, function: Op) {
         values,
         ..
     } = marker;
-    let has_spare_parts = |op| !ir.regions(op).is_empty() && spare_parts(ir, op, &values).next().is_some();
+    let has_spare_parts =
+        |op| !ir.regions(op).is_empty() && spare_parts(ir, op, &values).next().is_some();
     let is_spare = |&op: &Op| !needed[op] || has_spare_parts(op);
     let spare: Vec<Op> = all.into_iter().filter(is_spare).collect();
     // What is dead uses other dead things, so all of it goes or none.
