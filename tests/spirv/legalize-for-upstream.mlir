@@ -1,5 +1,7 @@
 // RUN: shale opt %s --legalize-for-upstream --verify-each | FileCheck %s
 
+!inner = !spirv.struct<(f32 [0])>
+
 // CHECK: [SPV_KHR_storage_buffer_storage_class]
 spirv.module Logical GLSL450 requires #spirv.vce<v1.0, [Shader], []> {
   // CHECK: @buffer bind(0, 0) : !spirv.ptr<!spirv.struct<(i32 [0]), Block>, StorageBuffer>
@@ -31,6 +33,17 @@ spirv.module Logical GLSL450 requires #spirv.vce<v1.0, [Shader], []> {
     ^break:
       spirv.mlir.merge
     }
+    spirv.Return
+  }
+
+  // CHECK-LABEL: @inner_struct
+  // CHECK: [[MEMBER:%[0-9]+]] = spirv.AccessChain {{.*}} -> !spirv.ptr<f32, Uniform>
+  // CHECK-NEXT: [[LOADED:%[0-9]+]] = spirv.Load "Uniform" [[MEMBER]]
+  // CHECK-NEXT: spirv.CompositeConstruct [[LOADED]]
+  spirv.func @inner_struct(%block: !spirv.ptr<!spirv.struct<(!inner [0]), Block>, Uniform>) "None" {
+    %zero = spirv.Constant 0 : i32
+    %pointer = spirv.AccessChain %block[%zero] : !spirv.ptr<!spirv.struct<(!inner [0]), Block>, Uniform>, i32 -> !spirv.ptr<!inner, Uniform>
+    %whole = spirv.Load "Uniform" %pointer : !inner
     spirv.Return
   }
 

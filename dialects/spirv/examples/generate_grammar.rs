@@ -57,6 +57,7 @@ const UPSTREAM_SPELLINGS: &[[&str; 3]] = &[
     ["CooperativeMatrixOperands", "MatrixBSignedComponentsKHR", "BSigned"],
     ["CooperativeMatrixOperands", "MatrixCSignedComponentsKHR", "CSigned"],
     ["CooperativeMatrixOperands", "MatrixResultSignedComponentsKHR", "ResultSigned"],
+    ["CooperativeMatrixOperands", "SaturatingAccumulationKHR", "AccSat"],
 ];
 
 /// The kinds that get a Rust type.

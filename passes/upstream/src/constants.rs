@@ -48,7 +48,7 @@ fn build_from_parts(builder: &mut Builder, constant: Attribute) -> Option<Value>
     let ty = constants::type_of(builder, constant)?;
     if is_supported(builder, constant) {
         Some(build::constant(builder, constant))
-    } else if constant.is::<UndefAttr>(builder) {
+    } else if constant.is::<UndefAttr>(builder) || types::part_count(builder, ty) == Some(0) {
         Some(Undef::build(builder, ty).result)
     } else if ty.bit_width(builder).is_some() {
         Some(build::zero(builder, ty))

@@ -5,7 +5,7 @@ use std::f64::consts::PI;
 use shale_ir::builtin::FloatType;
 use shale_ir::{Builder, Op, Type, Value, Values};
 use shale_spirv::grammar::{Decoration, ImageOperands};
-use shale_spirv::{Opcode, build, constants, decorations, literals, op_info, types};
+use shale_spirv::{Opcode, build, constants, decorations, literals, op_info, ops, types};
 
 /// Builds instructions whose results are of one type.
 struct Formula<'r, 'a> {
@@ -120,6 +120,7 @@ pub fn expand(builder: &mut Builder, op: Op, opcode: Opcode) -> Option<Value> {
             formula.relayout(value, ty)?
         }
         (Bitcast, &[value]) if formula.builder.type_of(value) == ty => value,
+        (CompositeConstruct, []) => ops::Undef::build(formula.builder, ty).result,
         (Any, &[vector]) => formula.reduce(LogicalOr, vector)?,
         (All, &[vector]) => formula.reduce(LogicalAnd, vector)?,
         (GlNMin, &[x, y]) => formula.ignoring_nan(GlFMin, x, y),

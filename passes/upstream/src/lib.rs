@@ -8,6 +8,7 @@ mod constants;
 mod early_exits;
 mod expansions;
 mod functions;
+mod inner_structs;
 mod signedness;
 mod support;
 
@@ -41,6 +42,7 @@ fn run(context: &mut PassContext, root: Op) -> Result<()> {
     {
         constants::move_initializers(ir, module);
         buffers::modernize(ir, module);
+        inner_structs::bypass(ir, module);
     }
     let ops: Vec<Op> = ir.walk(root).collect();
     for &op in &ops {

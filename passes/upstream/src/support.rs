@@ -190,7 +190,9 @@ fn has_form(ir: &Ir, op: Op, opcode: Opcode) -> bool {
         | ImageOperands::GRAD
         | ImageOperands(u32::from(opcode != Opcode::ImageFetch) * ImageOperands::LOD.0);
     let is_pointer = |ty: &Type| ty.is::<PointerType>(ir);
+    let mut access = Items::new(ir, op, opcode).skip_while(|&(kind, _)| kind != Kind::MemoryAccess);
     match (opcode, image_operands) {
+        _ if access.any(|(kind, _)| kind == Kind::IdScope) => false,
         (_, Some((_, Item::Word(mask)))) => known.contains(ImageOperands(mask)),
         (Opcode::Bitcast, _) => types.iter().all(is_pointer) || !types.iter().any(is_pointer),
         (Opcode::Select, _) => types
@@ -265,11 +267,12 @@ fn has_type(ir: &Ir, ty: Type) -> bool {
                 .iter()
                 .filter(|member| member.offset.is_some())
                 .count();
-            (placed == 0 || placed == structure.members.len()) && !structure.members.is_empty()
+            let is_bare = structure.decorations.is_empty() || !structure.members.is_empty();
+            is_bare && (placed == 0 || placed == structure.members.len())
         })
         && ty
             .get::<PointerType>(ir)
-            .is_none_or(|pointer| pointer.decorations.is_empty())
+            .is_none_or(|pointer| pointer.decorations.is_empty() && pointer.pointee != Type::NONE)
         && ty
             .get::<ArrayType>(ir)
             .is_none_or(|array| array.length.ty(ir) == Some(Type::I32))
