@@ -143,11 +143,11 @@ impl Writer<'_> {
 
     /// The stages that the validator of the program knows.
     fn known_stages(&self) -> u16 {
-        let last = match () {
-            () if self.program.validator_is_at_least(8) => ShaderKind::Node,
-            () if self.program.validator_is_at_least(5) => ShaderKind::Amplification,
-            () => ShaderKind::Callable,
-        };
+        let additions = [(8, ShaderKind::Node), (5, ShaderKind::Amplification)];
+        let latest = additions
+            .into_iter()
+            .find(|&(minor, _)| self.program.validator_is_at_least(minor));
+        let last = latest.map_or(ShaderKind::Callable, |(_, kind)| kind);
         u16::MAX >> (15 - last as u16)
     }
 

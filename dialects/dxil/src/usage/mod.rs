@@ -145,8 +145,9 @@ impl Program<'_> {
             !self.validator_is_at_least(8),
             Flags::GROUP | Flags::BARYCENTRICS,
         );
-        own.flags |= entry.map_or(0, |entry| signature_flags(&self.entries[entry]))
-            | self.flags & Flags::NATIVE_LOW_PRECISION;
+        own.flags |= entry.map_or(0, |entry| signature_flags(&self.entries[entry]));
+        own.flags &= !when(!self.validator_is_at_least(6), Flags::BARYCENTRICS);
+        own.flags |= self.flags & Flags::NATIVE_LOW_PRECISION;
         FunctionUsage {
             op,
             name,

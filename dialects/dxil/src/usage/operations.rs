@@ -98,39 +98,37 @@ impl Program<'_> {
             sampler.is_some_and(|sampler| sampler.detail == ResourceProperties::COMPARISON)
         };
         let is_wide = || call.overload().bit_width(ir) == Some(64);
-        let (model, stages) = match call.opcode {
-            _ if !self.validator_is_at_least(5) && operation.is_wave() => (
+        let is_recent = self.validator_is_at_least(8);
+        let reorders = || {
+            call.integer(Param::SemanticFlags)
+                .is_some_and(|flags| flags & barrier_semantics::REORDER != 0)
+        };
+        let linked_or = |kind| Stages::of(&[ShaderKind::Library, kind]);
+        match call.opcode {
+            _ if !is_recent && operation.takes_derivatives() => {
+                (model, linked_or(ShaderKind::Pixel))
+            }
+            _ if !self.validator_is_at_least(5) => (
                 model,
-                Stages(operation.stages.0 & !Stages::of(&RAY_STAGES).0),
+                if operation.is_wave() {
+                    Stages::ALL
+                } else {
+                    operation.stages
+                },
             ),
-            Opcode::RawBufferLoad | Opcode::RawBufferStore
-                if self.validator_is_at_least(5) && !self.is_library() && is_wide() =>
-            {
+            Opcode::RawBufferLoad | Opcode::RawBufferStore if !self.is_library() && is_wide() => {
                 (3, operation.stages)
             }
             Opcode::AtomicBinOp | Opcode::AtomicCompareExchange if is_wide() => {
                 (6, operation.stages)
             }
-            Opcode::CalculateLOD if self.validator_is_at_least(8) && compares() => {
-                (8, operation.stages)
-            }
-            _ if !operation.is_barrier() || !self.validator_is_at_least(8) => {
-                (model, operation.stages)
-            }
-            _ if call
-                .integer(Param::SemanticFlags)
-                .is_some_and(|flags| flags & barrier_semantics::REORDER != 0) =>
-            {
-                (
-                    9,
-                    Stages::of(&[ShaderKind::Library, ShaderKind::RayGeneration]),
-                )
-            }
-            _ if call.needs_node() => (8, Stages::of(&[ShaderKind::Library, ShaderKind::Node])),
+            Opcode::CalculateLOD if compares() => (8, operation.stages),
+            _ if !operation.is_barrier() => (model, operation.stages),
+            _ if reorders() => (9, linked_or(ShaderKind::RayGeneration)),
+            _ if call.needs_node() => (8, linked_or(ShaderKind::Node)),
             _ if call.needs_group() => (model, GROUP_STAGES),
             _ => (model, operation.stages),
-        };
-        (model, stages)
+        }
     }
 
     fn texture_flags(&self, call: Invocation) -> u64 {
@@ -298,15 +296,6 @@ impl Program<'_> {
         }
     }
 }
-
-const RAY_STAGES: [ShaderKind; 6] = [
-    ShaderKind::RayGeneration,
-    ShaderKind::Intersection,
-    ShaderKind::AnyHit,
-    ShaderKind::ClosestHit,
-    ShaderKind::Miss,
-    ShaderKind::Callable,
-];
 
 pub(super) fn when(condition: bool, flags: u64) -> u64 {
     if condition { flags } else { 0 }
