@@ -128,3 +128,12 @@ fn a_link_named_dxc_compiles() {
         "$0" compile -T ps_6_0 flat.hlsl -Fo b.spv && cmp a.spv b.spv"#;
     assert_eq!(project.run(script), Some(0));
 }
+
+#[test]
+#[cfg(feature = "opencl")]
+fn a_link_named_clspv_writes_where_clspv_does() {
+    let project = Project::new();
+    project.write("empty", "kernel void empty() {}");
+    let script = r#"ln -s "$0" clspv && ./clspv empty && "$0" validate a.spv"#;
+    assert_eq!(project.run(script), Some(0));
+}

@@ -1,10 +1,10 @@
 //! The `shale` program.
+#![cfg_attr(all(target_os = "linux", target_env = "gnu", not(test)), no_main)]
 
-#[cfg(all(target_os = "linux", target_env = "gnu"))]
-mod heap;
+#[cfg(all(target_os = "linux", target_env = "gnu", not(test)))]
+mod glibc;
 
+#[cfg(not(all(target_os = "linux", target_env = "gnu")))]
 fn main() -> std::process::ExitCode {
-    #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    heap::prepare();
     shale::cli::main(&shale::Registry::standard())
 }

@@ -16,6 +16,10 @@
 // TYPO: did you mean `-fvk-use-dx-layout`?
 // RUN: not --status=2 shale compile -T ps_6_0 -Fre %t.json %s 2>&1 | FileCheck %s --check-prefix=UNSUPPORTED
 // UNSUPPORTED: error: -Fre FILE: this flag is not supported; `shale reflect`
+// RUN: not --status=2 shale compile -T ps_6_0 %s -Fo %t.dxil 2>&1 | FileCheck %s --check-prefix=DXIL
+// DXIL: error: shale compiles to SPIR-V, not to DXIL
+// RUN: not --status=2 shale compile -T ps_6_0 %s -pod-ubo 2>&1 | FileCheck %s --check-prefix=FOREIGN
+// FOREIGN: `-pod-ubo` takes no value, or is a flag of another language
 // RUN: not shale opt %s 2>&1 | FileCheck %s --check-prefix=SOURCE
 // SOURCE: is source code, not a module
 

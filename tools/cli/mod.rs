@@ -95,11 +95,15 @@ impl Failure {
                     .map(|command| command.all_sections(registry))
                     .unwrap_or_default();
                 let name = flag.split('=').next().unwrap_or_default();
-                Some(Diagnostic::error(spelling::unknown(
-                    "flag",
-                    name,
-                    sections.iter().flat_map(Section::names),
-                )))
+                let known = || sections.iter().flat_map(Section::names);
+                Some(Diagnostic::error(
+                    match known().any(|known| known == name) {
+                        true => {
+                            format!("`{flag}` takes no value, or is a flag of another language")
+                        }
+                        false => spelling::unknown("flag", name, known()),
+                    },
+                ))
             }
             Self::Reported | Self::Help | Self::Version => None,
         }
@@ -126,6 +130,11 @@ struct Session<'a> {
 /// }
 /// ```
 pub fn main(registry: &Registry) -> ExitCode {
+    run(registry).into()
+}
+
+/// As [`main`], with the exit code as a number.
+pub fn run(registry: &Registry) -> u8 {
     let mut arguments = env::args_os();
     let path = arguments.next().unwrap_or_default();
     let program = Path::new(&path)
@@ -167,7 +176,7 @@ pub fn main(registry: &Registry) -> ExitCode {
             command = COMMANDS.iter().find(|command| command.name == name);
             (command.ok_or_else(|| no_command(name))?.run)(&mut session, Arguments::new(rest))
         });
-    ExitCode::from(outcome.map_or_else(|failure| session.conclude(failure, command), |()| 0))
+    outcome.map_or_else(|failure| session.conclude(failure, command), |()| 0)
 }
 
 fn no_command(word: &str) -> Failure {

@@ -225,6 +225,11 @@ impl Job<'_> {
         if !self.options.split_input || source.reader.is_some() {
             return self.run_part(session, &mut module::lasting_ir(), source);
         }
+        if self.writer.is_some() {
+            return Err(Failure::Usage(
+                "--split-input-file writes only IR text".into(),
+            ));
+        }
         let (mut results, mut failure) = (Vec::new(), None);
         for part in split(&input::decode(source.content)) {
             match self.run_part(

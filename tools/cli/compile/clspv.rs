@@ -11,6 +11,7 @@ use crate::cli::flags::{Arguments, Flag, Section, Values, flag, ignored, set, sw
 pub(super) const DRIVER: Driver = Driver {
     name: "cl",
     program: "clspv",
+    default_output: Some("a.spv"),
     extensions: &["cl"],
     import: (
         "import-opencl",

@@ -17,6 +17,7 @@ use crate::cli::flags::{
 pub(super) const DRIVER: Driver = Driver {
     name: "hlsl",
     program: "dxc",
+    default_output: None,
     extensions: &["hlsl", "fx"],
     import: (
         "import-hlsl",

@@ -40,6 +40,8 @@ pub(super) struct Driver {
     name: &'static str,
     /// The compiler whose flags it takes. Linked under that name, shale is `shale compile`.
     pub program: &'static str,
+    /// Where that compiler writes if no output is named, unless it prints assembly.
+    default_output: Option<&'static str>,
     pub extensions: &'static [&'static str],
     /// The flag of `translate` that imports it, and that flag's help.
     pub import: (&'static str, &'static str),

@@ -285,6 +285,21 @@ impl Request {
             }
             _ => crate::cli::flags::single_input(&inputs)?,
         };
+        if common
+            .output
+            .as_ref()
+            .is_some_and(|name| has_extension(name, &["dxil"]))
+        {
+            return Err(Failure::Usage(
+                "shale compiles to SPIR-V, not to DXIL".into(),
+            ));
+        }
+        if session.stands_in_for.is_some()
+            && common.goal == Goal::Compile
+            && common.output.is_none()
+        {
+            common.output = driver.default_output.map(str::to_owned);
+        }
         common.settle_outputs(input);
         let options = flags.finish(&mut common).map_err(Failure::Usage)?;
         Ok(Self {

@@ -51,7 +51,12 @@ impl<const COUNT: usize> Includes for [(&str, &str); COUNT] {
 impl SourceFile {
     /// Reads UTF-8, or UTF-16 that starts with a byte order mark.
     pub fn from_bytes(bytes: &[u8]) -> Arc<Self> {
-        Self::from_text(encoding_rs::UTF_8.decode(bytes).0.into_owned())
+        // The decoder asks the processor for its features, which is slow in a virtual machine.
+        let text = match bytes.is_ascii() {
+            true => str::from_utf8(bytes).unwrap_or_default().into(),
+            false => encoding_rs::UTF_8.decode(bytes).0,
+        };
+        Self::from_text(text.into_owned())
     }
 
     /// Takes text that is already decoded.

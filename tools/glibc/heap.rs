@@ -23,7 +23,6 @@ const MAPPING_THRESHOLD: i32 = 4 << 20;
 const GROWTH: i32 = 1 << 20;
 
 /// Call it before any thread starts. Each step is only advice, and may fail without harm.
-#[expect(unsafe_code, reason = "only libc has these calls")]
 pub fn prepare() {
     // SAFETY: no call reads or writes through a pointer. `mallopt` sets numbers, `sbrk(0)` only
     // asks where the heap ends, and `MADV_HUGEPAGE` changes the size of pages, not their content.
