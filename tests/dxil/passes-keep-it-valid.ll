@@ -6,6 +6,7 @@
 ; RUN: shale translate --export-dxil-text %t.dxil | FileCheck %s --implicit-check-not=unary --implicit-check-not=@table
 
 ; CHECK: define void @main() {
+; CHECK-NEXT: done:
 ; CHECK-NEXT: call void @dx.op.storeOutput.f32(i32 5, i32 0, i32 0, i8 0, float 3.000000e+00)
 ; CHECK-NEXT: ret void
 ; CHECK: !{void ()* @main, !"main", !{{[0-9]+}}, null, null}

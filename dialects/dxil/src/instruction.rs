@@ -363,7 +363,9 @@ impl Instruction {
         }
         match self {
             Self::Operator(operator) => {
-                *slots = std::array::from_fn(|bit| (operator.flags() >> bit & 1 != 0).to_slot(ir));
+                let flags = operator.flags();
+                *slots =
+                    std::array::from_fn(|bit| (flags >> bit & 1 != 0).then_some(Attribute::UNIT));
                 match operator {
                     Operator::IntegerCompare(predicate) => slots[0] = predicate.to_slot(ir),
                     Operator::FloatCompare(predicate, _) => slots[5] = predicate.to_slot(ir),

@@ -371,9 +371,16 @@ pub(crate) fn module(ir: &Ir, view: View<Module>) -> Result<()> {
         if let Some(call) = ir.get(op) {
             references.check_call(call)?;
         }
-        ir.visit_elements(op, |element| {
-            pending.extend((!seen[element]).then_some((element, false)))
-        });
+        let mut note =
+            |element: Element| pending.extend((!seen[element]).then_some((element, false)));
+        // The slots of an instruction hold only flags and numbers, which its own verifier has seen.
+        if Instruction::is(ir, op) && ir.dictionary(op).is_none() {
+            ir.result(op)
+                .into_iter()
+                .for_each(|result| note(ir.type_of(result).into()));
+        } else {
+            ir.visit_elements(op, note);
+        }
         while let Some((element, is_leaving)) = pending.pop() {
             if is_leaving {
                 sizes

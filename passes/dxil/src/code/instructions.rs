@@ -57,6 +57,7 @@ pub(super) fn check_result(cx: &mut Context, result: Value) {
     }
 }
 
+#[inline]
 fn check_precise(cx: &mut Context, op: Op, instruction: &Instruction) {
     let ir = cx.ir;
     let Some(marker) = ir

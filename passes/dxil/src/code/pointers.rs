@@ -2,7 +2,8 @@
 
 use shale_dxil::usage::base_variable;
 use shale_dxil::*;
-use shale_ir::{Op, Type, Value};
+use shale_ir::builtin::IntegerAttr;
+use shale_ir::{Op, SmallVec, Type, Value};
 
 use crate::Rule::*;
 use crate::{Context, types};
@@ -93,16 +94,11 @@ pub(super) fn is_lifetime_marker(cx: &Context, value: Value) -> bool {
 /// Whether constant indices stay within what the base points at. Nothing if one is not constant.
 fn is_in_bounds(cx: &Context, operands: &[Value]) -> Option<bool> {
     let (ir, size) = (cx.ir, |ty| i128::from(cx.program.size_of(ty)));
+    let signed = |&index: &Value| Some(ir.constant(index)?.get::<IntegerAttr>(ir)?.signed(ir));
+    let indices: SmallVec<[_; 4]> = operands[1..].iter().map(signed).collect::<Option<_>>()?;
     let whole = pointee(ir, ir.type_of(operands[0]))?;
-    let signed = |&index: &Value| {
-        Some(
-            ir.constant(index)?
-                .get::<shale_ir::builtin::IntegerAttr>(ir)?
-                .signed(ir),
-        )
-    };
-    let indices: Vec<_> = operands[1..].iter().map(signed).collect::<Option<_>>()?;
-    let (mut ty, mut offset) = (whole, i128::from(*indices.first()?) * size(whole));
+    let whole_size = size(whole);
+    let (mut ty, mut offset) = (whole, i128::from(*indices.first()?) * whole_size);
     for &index in &indices[1..] {
         let shape = Shape::of(ir, ty);
         ty = shape.member(Some(index as u64))?;
@@ -114,7 +110,7 @@ fn is_in_bounds(cx: &Context, operands: &[Value]) -> Option<bool> {
             _ => i128::from(index) * size(ty),
         });
     }
-    Some((0..=size(whole)).contains(&offset.saturating_add(size(ty))))
+    Some((0..=whole_size).contains(&offset.saturating_add(size(ty))))
 }
 
 fn check_bitcast(cx: &mut Context, from: Type, to: Type) {

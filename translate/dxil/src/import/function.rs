@@ -8,11 +8,14 @@ use shale_dxil::{
 };
 use shale_ir::builtin::FunctionType;
 use shale_ir::{
-    Attribute, Block, Builder, InsertionPoint, Op, Region, Result, Traits, Type, Value, Values,
-    View,
+    Attribute, Block, Builder, InsertionPoint, Op, Region, Result, SmallVec, Traits, Type, Value,
+    Values, View,
 };
 
 use super::{Item, ModuleBuilder, invalid};
+
+/// The operands of an instruction, with room for those of any operation.
+type Values = SmallVec<[Value; 20]>;
 
 /// What an instruction uses.
 #[derive(Clone, Copy, Debug)]
@@ -142,6 +145,7 @@ impl FunctionBuilder {
         Ok(made.result)
     }
 
+    #[inline]
     fn value(&mut self, module: &mut ModuleBuilder, operand: Operand) -> Result<Value> {
         match operand {
             Operand::Made(value) => Ok(value),
@@ -160,10 +164,11 @@ impl FunctionBuilder {
     }
 
     fn values(&mut self, module: &mut ModuleBuilder, operands: &[Operand]) -> Result<Values> {
-        operands
-            .iter()
-            .map(|&operand| self.value(module, operand))
-            .collect()
+        let mut values = Values::new();
+        for &operand in operands {
+            values.push(self.value(module, operand)?);
+        }
+        Ok(values)
     }
 
     fn as_metadata(
@@ -348,6 +353,7 @@ impl FunctionBuilder {
     }
 }
 
+#[inline]
 fn require_type(module: &ModuleBuilder, value: Value, ty: Type) -> Result<()> {
     match module.ir.type_of(value) {
         own if own == ty => Ok(()),

@@ -20,6 +20,9 @@ use crate::container::Extent;
 use crate::error_at;
 use crate::import::{ModuleBuilder, invalid};
 
+/// About how much bitcode an op takes, where there is little but code.
+const BYTES_PER_OP: usize = 5;
+
 /// What records refer to by number.
 #[derive(Default)]
 struct Tables {
@@ -60,7 +63,7 @@ pub(crate) fn read(ir: &mut Ir, bitcode: Extent) -> Result<Op> {
         definitions: Vec::new(),
         postponed: Vec::new(),
     };
-    reader.module.ir.reserve(bitcode.bytes.len() / 8);
+    reader.module.ir.reserve(bitcode.bytes.len() / BYTES_PER_OP);
     let outcome = reader.read();
     let offset = bitcode.offset + reader.stream.offset();
     outcome
