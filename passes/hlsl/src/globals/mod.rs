@@ -411,8 +411,18 @@ pub fn initialize(cx: &mut Context) -> Result<()> {
             .flatten()
         {
             Some(value) => places::store(cx, &place, value)?,
-            None => functions::create_ray_queries(cx, place)?,
+            None => clear(cx, place)?,
         }
     }
     Ok(())
+}
+
+/// Gives a static that holds handles its first value: zero for its numbers, and new ray queries.
+fn clear(cx: &mut Context, place: Place) -> Result<()> {
+    if types::contains(cx, place.ty, &|part| Numeric::of(cx, part).is_some()) {
+        let zero = expressions::constant(cx, &[Number::Integer(0)], place.ty)?;
+        let zero = cx.constant(zero);
+        places::store(cx, &place, zero)?;
+    }
+    functions::create_ray_queries(cx, place)
 }

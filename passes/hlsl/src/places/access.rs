@@ -1,12 +1,12 @@
 //! Loading from a place and storing to it.
 
-use shale_hlsl::{ArrayType, Numeric, ResourceKind, ResourceType, Stage};
+use shale_hlsl::{Numeric, Stage};
 use shale_ir::{Diagnostic, Result, Type, Value, Values};
 use shale_spirv::grammar::{MemoryAccess, StorageClass};
 use shale_spirv::{Opcode, build, ops, types as spirv};
 
 use super::narrow::component;
-use super::{Base, Index, Kind, Memory, Place, parts};
+use super::{Base, Index, Kind, Memory, Place, choices, parts};
 use crate::context::Context;
 use crate::emitter::rows_of;
 use crate::globals::handles;
@@ -55,7 +55,7 @@ pub fn load(cx: &mut Context, place: &Place) -> Result<Value> {
         Kind::Part {
             whole,
             index: Index::Dynamic(index),
-        } if is_chosen(cx, whole) => load_chosen(cx, whole, *index)?,
+        } if choices::applies(cx, whole) => choices::load(cx, whole, *index)?,
         Kind::Part { whole, index } => {
             let whole = load(cx, whole)?;
             let part = parts::read(cx, whole, *index);
@@ -86,48 +86,6 @@ pub fn load(cx: &mut Context, place: &Place) -> Result<Value> {
     })
 }
 
-/// The most handles that a run-time index may choose among by branching.
-const MOST_CHOICES: u32 = 1024;
-
-/// Whether `array` holds handles that are not the elements of one descriptor array.
-pub(super) fn is_chosen(cx: &Context, array: &Place) -> bool {
-    let is_pointer = |ty: Type| {
-        ty.get::<ResourceType>(cx)
-            .is_some_and(|object| object.is_buffer() || object.kind == ResourceKind::RayQuery)
-    };
-    let is_short = array
-        .ty
-        .get::<ArrayType>(cx)
-        .is_some_and(|array| matches!(array.length, Some(1..=MOST_CHOICES)));
-    let mut outermost = array;
-    while let Kind::Part { whole, .. } = &outermost.kind {
-        outermost = whole;
-    }
-    is_short
-        && (matches!(outermost.kind, Kind::Group(_)) && !types::is_plain_data(cx, array.ty)
-            || types::contains(cx, array.ty, &is_pointer))
-}
-
-fn load_chosen(cx: &mut Context, array: &Place, index: Value) -> Result<Value> {
-    let whole = load(cx, array)?;
-    let count = spirv::part_count(cx, cx.type_of(whole)).unwrap_or(1);
-    let mut elements: Values = (0..count)
-        .map(|position| cx.extract(whole, position))
-        .collect();
-    let width = cx.type_of(index).bit_width(cx).unwrap_or(32);
-    let index = if width == 32 {
-        index
-    } else {
-        cx.emit(Opcode::UConvert, Type::I32, &[index])
-    };
-    // As in Direct3D, what lies past the last descriptor reads as zero.
-    if let (Kind::Group(_), Some(&first)) = (&array.kind, elements.first()) {
-        let ty = cx.type_of(first);
-        elements.push(cx.zero(ty));
-    }
-    Ok(parts::choose(cx, &elements, 0, index))
-}
-
 /// Writes `value` to `place`.
 pub fn store(cx: &mut Context, place: &Place, value: Value) -> Result<()> {
     match &place.kind {
@@ -146,8 +104,8 @@ pub fn store(cx: &mut Context, place: &Place, value: Value) -> Result<()> {
             let new = parts::write_bits(cx, old, holder.scalar, *bits, value, field.scalar);
             store(cx, word, new)
         }
-        Kind::Part { whole, index } => {
-            if let Kind::MeshOutput {
+        Kind::Part { whole, index: Index::Dynamic(index) } if choices::applies(cx, whole) => choices::store(cx, whole, *index, value),
+ Kind::Part { whole, index } => { if let Kind::MeshOutput {
                 node,
                 vertex: Some(vertex),
             } = &whole.kind

@@ -5,6 +5,7 @@
 //! The instructions come when it is [loaded](load) or [stored](store), with one access chain.
 
 mod access;
+mod choices;
 mod narrow;
 pub mod parts;
 

@@ -94,7 +94,7 @@ pub fn index(cx: &mut Context, base: Place, index: Index, ty: Type) -> Result<Pl
         });
     }
     if matches!((&base.kind, index), (Kind::Memory(_), Index::Dynamic(_)))
-        && super::access::is_chosen(cx, &base)
+        && super::choices::applies(cx, &base)
     {
         return Ok(Place {
             ty,

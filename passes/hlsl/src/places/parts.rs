@@ -1,7 +1,7 @@
 //! Reading and replacing a part of a SPIR-V value.
 
 use shale_hlsl::{Class, Number, Numeric, Scalar};
-use shale_ir::{Type, Value};
+use shale_ir::Value;
 use shale_spirv::{Opcode, build, types};
 
 use super::Index;
@@ -29,26 +29,6 @@ pub fn read(cx: &mut Context, whole: Value, index: Index) -> Value {
     let copy = cx.read_only_copy(whole);
     let pointer = build::access_chain(cx, copy, &[index]);
     build::load(cx, pointer)
-}
-
-/// The one of `parts` that `index` picks, where `first` is the number of the first. This is for
-/// handles, which no array in memory can hold: legalization turns the choices into branches.
-pub fn choose(cx: &mut Context, parts: &[Value], first: u32, index: Value) -> Value {
-    let (low, high) = parts.split_at(parts.len() / 2);
-    if low.is_empty() {
-        return high[0];
-    }
-    let middle = first + low.len() as u32;
-    let (bound, low, high) = (
-        cx.uint(middle),
-        choose(cx, low, first, index),
-        choose(cx, high, middle, index),
-    );
-    let (is_low, ty) = (
-        cx.emit(Opcode::ULessThan, Type::I1, &[index, bound]),
-        cx.type_of(low),
-    );
-    cx.emit(Opcode::Select, ty, &[is_low, low, high])
 }
 
 /// The composite `whole`, with `part` at `index`.
