@@ -104,8 +104,12 @@ pub fn store(cx: &mut Context, place: &Place, value: Value) -> Result<()> {
             let new = parts::write_bits(cx, old, holder.scalar, *bits, value, field.scalar);
             store(cx, word, new)
         }
-        Kind::Part { whole, index: Index::Dynamic(index) } if choices::applies(cx, whole) => choices::store(cx, whole, *index, value),
- Kind::Part { whole, index } => { if let Kind::MeshOutput {
+        Kind::Part {
+            whole,
+            index: Index::Dynamic(index),
+        } if choices::applies(cx, whole) => choices::store(cx, whole, *index, value),
+        Kind::Part { whole, index } => {
+            if let Kind::MeshOutput {
                 node,
                 vertex: Some(vertex),
             } = &whole.kind

@@ -36,9 +36,18 @@ pub fn applies(cx: &Context, array: &Place) -> bool {
 fn spread(cx: &mut Context, array: &Place, index: Value) -> Result<(Values, Value)> {
     let whole = super::load(cx, array)?;
     let count = spirv::part_count(cx, cx.type_of(whole)).unwrap_or(1);
-    let elements = (0..count).map(|position| cx.extract(whole, position)).collect();
+    let elements = (0..count)
+        .map(|position| cx.extract(whole, position))
+        .collect();
     let is_word = cx.type_of(index).bit_width(cx) == Some(32);
-    Ok((elements, if is_word { index } else { cx.emit(Opcode::UConvert, Type::I32, &[index]) }))
+    Ok((
+        elements,
+        if is_word {
+            index
+        } else {
+            cx.emit(Opcode::UConvert, Type::I32, &[index])
+        },
+    ))
 }
 
 /// Element `index` of `array`.
