@@ -2,7 +2,8 @@
 //!
 //! A [`SourceFile`] is text cut into tokens. [`preprocess()`] turns the files of one [`Unit`] into one
 //! run of [`Token`]s, and [`parse`] reads statements and expressions from those into a [`syntax`]
-//! tree, and [`control`] takes the statements on to IR. Each phase reports into the unit and returns an [`Outcome`].
+//! tree, and [`control`] takes the statements on to IR. Each phase reports into the unit and
+//! returns an [`Outcome`].
 
 mod compiled;
 pub mod constant;

@@ -14,7 +14,7 @@ use shale_translate_cfamily::{Point, Symbol, Symbols};
 
 use crate::check::ScopeId;
 use crate::syntax;
-use crate::tree::{Checked, Kind, Local, Node};
+use crate::tree::{Checked, Kind, Local};
 use crate::ty::Ty;
 
 macro_rules! tables {
@@ -342,7 +342,12 @@ impl<'a> Program<'a> {
     }
 
     pub fn is_bit_field(&self, node: Checked<'a>) -> bool {
-        matches!(node.kind, Kind::Member(&Node { ty: Ty::Record(record), .. }, index) if self[record].fields[index as usize].bits.is_some())
+        match node.kind {
+            Kind::Member(base, index) if let Ty::Record(record) = base.ty => {
+                self[record].fields[index as usize].bits.is_some()
+            }
+            _ => false,
+        }
     }
 
     pub fn base_of(&self, record: RecordId) -> Option<RecordId> {

@@ -27,7 +27,8 @@ shale_translate_cfamily::words! {
 
     VOID = "void", INT = "int", AUTO = "auto", VECTOR = "vector", MATRIX = "matrix", VK = "vk", STD = "std",
     DECLTYPE = "__decltype", LOAD = "Load", STORE = "Store", GET = "Get", MIPS = "mips",
-    LENGTH = "Length", IS_SAME = "is_same", VALUE = "value", SAMPLER_STATE = "sampler_state", CONVERSION = "operator-conversion",
+    LENGTH = "Length", IS_SAME = "is_same", VALUE = "value", SAMPLER_STATE = "sampler_state",
+    CONVERSION = "operator-conversion",
     CALL = "operator()", SUBSCRIPT = "operator[]",
 }
 

@@ -186,6 +186,15 @@ fn a_local_struct_sees_the_types_and_the_constants_of_its_function() {
 }
 
 #[test]
+fn an_element_of_a_heap_is_what_a_method_takes() {
+    accept(
+        "Texture2D<float> t; export float f(RayDesc ray) { RayQuery<0> query;
+         query.TraceRayInline(ResourceDescriptorHeap[0], 0, 255, ray);
+         return t.Sample(SamplerDescriptorHeap[0], 0) + t.SampleCmp(SamplerDescriptorHeap[1], 0, 1); }",
+    );
+}
+
+#[test]
 fn modifiers_that_are_not_keywords_may_be_names() {
     accept(
         "export float f(float sample, float2 point) { float line = (sample) - point.x; precise float linear = line; return linear; }",

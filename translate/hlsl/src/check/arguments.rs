@@ -177,13 +177,18 @@ impl<'a> Checker<'a, '_> {
     /// last word on that; this points at the call where a parameter is passed whole.
     pub(super) fn read_per_vertex(&mut self, argument: Checked<'a>) -> Outcome<()> {
         match argument.kind {
-Kind::Local(local) if !local.flat && self.parameter_under(argument).is_some() => self.fail(argument.point, "this argument must be 'nointerpolation', since the function reads it at each vertex"),
-Kind::Local(local) => {
-local.read_per_vertex.set(true);
-Ok(())
-}
-_ => Ok(()),
-}
+            Kind::Local(local) if !local.flat && self.parameter_under(argument).is_some() => self
+                .fail(
+                    argument.point,
+                    "this argument must be 'nointerpolation', since the function \
+                     reads it at each vertex",
+                ),
+            Kind::Local(local) => {
+                local.read_per_vertex.set(true);
+                Ok(())
+            }
+            _ => Ok(()),
+        }
     }
 
     /// Obeys a call of a `vk::ext_type_def` function.

@@ -223,7 +223,9 @@ impl<'a> Checker<'a, '_> {
     pub(super) fn concrete(&self, value: Checked<'a>) -> Checked<'a> {
         match value.ty {
             Ty::Numeric(numeric) if numeric.scalar.is_literal() => {
-                let is_wide = |number: &Number| matches!(*number, Number::Integer(it) if !(i64::from(i32::MIN)..=i64::from(u32::MAX)).contains(&it));
+                let narrow = i64::from(i32::MIN)..=i64::from(u32::MAX);
+                let is_wide =
+                    |number: &Number| matches!(number, Number::Integer(it) if !narrow.contains(it));
                 let scalar = if value.value.unwrap_or_default().iter().any(is_wide) {
                     Scalar::Int64
                 } else {

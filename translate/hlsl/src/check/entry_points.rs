@@ -237,7 +237,11 @@ impl<'a> Checker<'a, '_> {
                     .iter()
                     .all(|size| size.is_power_of_two() && (4..=128).contains(size))
             {
-                return self.fail(attribute.point, "wave sizes are powers of two from 4 to 128: the least, the most, and one between them");
+                return self.fail(
+                    attribute.point,
+                    "wave sizes are powers of two from 4 to 128: the least, the \
+                     most, and one between them",
+                );
             } else if let Some((_, point)) = earlier
                 .replace((sizes.clone(), attribute.point))
                 .filter(|(known, _)| *known != sizes)

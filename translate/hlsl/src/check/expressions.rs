@@ -269,7 +269,8 @@ impl<'a> Checker<'a, '_> {
                 ),
                 Kind::Global(id) if self.program[id].storage == Storage::Uniform => {
                     format!(
-                        "'{}' is a uniform, so it cannot be written to; declare it 'static' to make it a variable",
+                        "'{}' is a uniform, so it cannot be written to; declare it \
+                             'static' to make it a variable",
                         self.text(self.program[id].name)
                     )
                 }

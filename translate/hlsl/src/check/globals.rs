@@ -1,6 +1,6 @@
 //! Variables that outlive a call, and the buffers that hold uniforms.
 
-use shale_hlsl::{Number, Numeric, RegisterClass, ResourceType, Shape, Storage};
+use shale_hlsl::{Number, RegisterClass, ResourceType, Shape, Storage};
 use shale_translate_cfamily::Outcome;
 
 use super::Checker;
@@ -12,6 +12,10 @@ use crate::syntax::{Buffer, Declared, Path};
 use crate::tree::{Checked, Kind};
 use crate::ty::{Qualified, Ty};
 use crate::word;
+
+const BOUND_PUSH_CONSTANT: &str = "a push constant or a shader record cannot have a 'vk::binding'";
+const WRONG_REGISTER: &str = "this register is of the wrong kind: use 't' for read-only \
+    resources, 'u' for writable ones, 's' for samplers and 'b' for constant buffers";
 
 /// Whether `object` may be bound to a register of `class`. A texture and its sampler may share one.
 fn accepts(object: ResourceType, class: RegisterClass) -> bool {
@@ -41,13 +45,15 @@ impl<'a> Checker<'a, '_> {
             binding,
             storage,
         } = self.annotate(declared, qualified)?;
-        let storage = storage.unwrap_or(match () {
-            () if declared.has(word::GROUPSHARED) && self.frame.buffer.is_none() => {
+        let storage = storage.unwrap_or(
+            if declared.has(word::GROUPSHARED) && self.frame.buffer.is_none() {
                 Storage::GroupShared
-            }
-            () if declared.has(word::STATIC) || ty == Ty::String => Storage::Static,
-            () => Storage::Uniform,
-        });
+            } else if declared.has(word::STATIC) || ty == Ty::String {
+                Storage::Static
+            } else {
+                Storage::Uniform
+            },
+        );
         let is_provided = matches!(
             storage,
             Storage::Uniform | Storage::PushConstant | Storage::ShaderRecord
@@ -60,103 +66,87 @@ impl<'a> Checker<'a, '_> {
             annotations,
             ..Global::new(name, point, ty, storage)
         });
-        self.check_storage(declared, id, qualified)?;
+        if let Some(fault) = self.attribute_fault(&self.program[id]) {
+            return self.fail(
+                declared.attributes.first().map_or(point, |it| it.point),
+                fault,
+            );
+        } else if let Some(fault) = self.declaration_fault(declared, &self.program[id]) {
+            return self.fail(point, fault);
+        }
         self.declare(name, point, Entity::Global(id))?;
         self.initialize_global(declared, id)
     }
 
-    /// The rules that the `vk::` attributes and the registers of a global variable must keep.
-    fn check_storage(
-        &mut self,
-        declared: &Declared<'a>,
-        id: GlobalId,
-        qualified: Qualified<'a>,
-    ) -> Outcome<()> {
-        let Global {
-            ty,
-            storage,
-            binding,
-            ..
-        } = self.program[id];
-        let (is_static, resource) = (declared.has(word::STATIC), ty.innermost().resource());
-        let is_record = matches!(ty.buffer_content().unwrap_or(ty), Ty::Record(_));
-        let is_built_in =
-            |storage| matches!(storage, Storage::BuiltinInput | Storage::BuiltinOutput);
-        let fault = match storage {
-            Storage::PushConstant | Storage::ShaderRecord if binding.binding.is_some() => {
-                "a push constant or a shader record cannot have a 'vk::binding'"
+    /// How the `vk::` attributes of `global` contradict one another or its type, if they do.
+    fn attribute_fault(&self, global: &Global<'a>) -> Option<&'static str> {
+        let is_record = matches!(
+            global.ty.buffer_content().unwrap_or(global.ty),
+            Ty::Record(_)
+        );
+        let is_also = |storage| {
+            let mut others = self.program.globals.iter();
+            others.any(|other| other.storage == storage && other.binding.id == global.binding.id)
+        };
+        match global.storage {
+            Storage::PushConstant | Storage::ShaderRecord if global.binding.binding.is_some() => {
+                Some(BOUND_PUSH_CONSTANT)
             }
-            Storage::PushConstant | Storage::ShaderRecord if !is_record || is_static => {
-                "a push constant or a shader record must be a struct, and not static"
-            }
-            Storage::SpecializationConstant if is_static => {
-                "a specialization constant cannot be static"
-            }
-            Storage::SpecializationConstant
-                if !matches!(
-                    ty.numeric(),
-                    Some(Numeric {
-                        shape: Shape::Scalar,
-                        ..
-                    })
-                ) =>
-            {
-                "a specialization constant must be a scalar"
-            }
-            Storage::SpecializationConstant if declared.declarator.initializer.is_none() => {
-                "a specialization constant needs a default value"
-            }
-            Storage::BuiltinInput if !is_static || !qualified.constant => {
-                "a 'vk::ext_builtin_input' must be static and const"
+            Storage::PushConstant | Storage::ShaderRecord if !is_record => {
+                Some("a push constant or a shader record must be a struct")
             }
             Storage::BuiltinInput | Storage::BuiltinOutput
-                if self.program.globals.iter().any(|other| {
-                    other.binding.id == binding.id
-                        && is_built_in(other.storage)
-                        && other.storage != storage
-                }) =>
+                if is_also(Storage::BuiltinInput) && is_also(Storage::BuiltinOutput) =>
             {
-                "a built-in cannot be both an input and an output"
+                Some("a built-in cannot be both an input and an output")
+            }
+            _ => None,
+        }
+    }
+
+    /// How the declaration of `global` does not suit its storage, if it does not.
+    fn declaration_fault(
+        &self,
+        declared: &Declared<'a>,
+        global: &Global<'a>,
+    ) -> Option<&'static str> {
+        let Global { ty, binding, .. } = *global;
+        let (is_static, resource) = (declared.has(word::STATIC), ty.innermost().resource());
+        let has_value = declared.declarator.initializer.is_some();
+        let is_scalar = ty.numeric().is_some_and(|it| it.shape == Shape::Scalar);
+        let is_misbound = resource
+            .zip(binding.register)
+            .is_some_and(|(it, register)| !accepts(it.object, register.class));
+        let lacks_length = matches!(ty, Ty::Array(_, None)) && resource.is_none() && !has_value;
+        Some(match global.storage {
+            Storage::PushConstant | Storage::ShaderRecord | Storage::SpecializationConstant
+                if is_static =>
+            {
+                "a variable that the application provides cannot be static"
+            }
+            Storage::SpecializationConstant if !is_scalar || !has_value => {
+                "a specialization constant must be a scalar with a default value"
+            }
+            Storage::BuiltinInput if !is_static || !global.constant => {
+                "a 'vk::ext_builtin_input' must be static and const"
             }
             Storage::BuiltinOutput if !is_static => "a 'vk::ext_builtin_output' must be static",
             Storage::Uniform
                 if binding.binding.is_some() && !self.program.content(ty).has_objects =>
             {
-                "only a resource can have a 'vk::binding'; put this variable in a cbuffer"
+                "only a resource can have a 'vk::binding'; put this variable in \
+                     a cbuffer"
             }
-            Storage::Uniform
-                if resource.is_some_and(|it| {
-                    binding
-                        .register
-                        .is_some_and(|register| !accepts(it.object, register.class))
-                }) =>
-            {
-                "this register is of the wrong kind: use 't' for read-only resources, 'u' for writable ones, 's' for samplers and 'b' for constant buffers"
-            }
+            Storage::Uniform if is_misbound => WRONG_REGISTER,
             Storage::GroupShared if resource.is_some() => "a resource cannot be groupshared",
             Storage::Static if binding.input_attachment.is_some() => {
                 "a subpass input cannot be static"
             }
-            _ if matches!(ty, Ty::Array(_, None))
-                && resource.is_none()
-                && declared.declarator.initializer.is_none()
-                && self.frame.record.is_none() =>
-            {
+            _ if lacks_length && self.frame.record.is_none() => {
                 "this array needs a length or an initializer"
             }
-            _ => return Ok(()),
-        };
-        // A fault of an attribute is shown there.
-        let attribute = declared.attributes.first().filter(|_| {
-            matches!(storage, Storage::PushConstant | Storage::ShaderRecord)
-                || is_built_in(storage)
-                    && is_static
-                    && qualified.constant == (storage == Storage::BuiltinInput)
-        });
-        self.fail(
-            attribute.map_or(declared.point(), |attribute| attribute.point),
-            fault,
-        )
+            _ => return None,
+        })
     }
 
     fn initialize_global(
@@ -260,10 +250,7 @@ impl<'a> Checker<'a, '_> {
                 "a cbuffer takes a 'b' register, and a tbuffer a 't' register",
             );
         } else if storage.is_some() && binding.binding.is_some() {
-            self.error(
-                name.point,
-                "a push constant or a shader record cannot have a 'vk::binding'",
-            );
+            self.error(name.point, BOUND_PUSH_CONSTANT);
         }
         let storage = storage.unwrap_or(if buffer.is_texture {
             Storage::TextureBuffer

@@ -99,7 +99,7 @@ impl<'a> Checker<'a, '_> {
                     Family::Raw if is_natural_literal(argument) => {
                         Numeric::scalar(Scalar::UInt).into()
                     }
-                    _ => self.intrinsic_argument_type(argument.ty, call.object),
+                    _ => self.intrinsic_argument_type(argument.ty, call),
                 })
                 .collect(),
         };
@@ -111,15 +111,24 @@ impl<'a> Checker<'a, '_> {
         Ok(answer)
     }
 
-    /// A sampler from the heap passes for a plain one, a constant buffer for its content, and a
-    /// struct for the element of `object` that it converts to.
-    fn intrinsic_argument_type(&self, ty: Ty<'a>, object: Option<Checked<'a>>) -> Ty<'a> {
-        const SAMPLER: Resource<'_> = Resource {
-            object: ResourceType::new(ResourceKind::Sampler),
-            element: None,
+    /// An element of a heap passes for the sampler or the scene that the call takes, a constant
+    /// buffer for its content, and a struct for the element of the object that it converts to.
+    fn intrinsic_argument_type(&self, ty: Ty<'a>, call: Call<'_, 'a>) -> Ty<'a> {
+        let plain = |kind| {
+            Ty::Resource(self.arena.alloc(Resource {
+                object: ResourceType::new(kind),
+                element: None,
+            }))
         };
-        match (ty, object.and_then(|object| object.ty.resource()?.element)) {
-            (Ty::HeapElement(true), _) => Ty::Resource(&SAMPLER),
+        match (
+            ty,
+            call.object.and_then(|object| object.ty.resource()?.element),
+        ) {
+            (Ty::HeapElement(true), _) if self.text(call.name.name).contains("Cmp") => {
+                plain(ResourceKind::ComparisonSampler)
+            }
+            (Ty::HeapElement(true), _) => plain(ResourceKind::Sampler),
+            (Ty::HeapElement(false), _) => plain(ResourceKind::AccelerationStructure),
             (Ty::Record(_), Some(element))
                 if self
                     .program
@@ -133,11 +142,7 @@ impl<'a> Checker<'a, '_> {
     }
 
     fn ask_table(&mut self, question: &Question<'a>) -> Option<Overload<'a>> {
-        if question
-            .types
-            .iter()
-            .any(|ty| matches!(ty, Ty::Void | Ty::HeapElement(_)))
-        {
+        if question.types.contains(&Ty::Void) {
             return None;
         }
         let types: SmallVec<[_; 8]> = question.types.iter().map(|&ty| self.ir_type(ty)).collect();
@@ -277,7 +282,10 @@ impl<'a> Checker<'a, '_> {
             return Ok(place);
         }
         self.require_writable(place, Demand::Identity)?;
-        let is_texel = matches!(place.root().kind, Kind::Element(resource, _) if resource.ty.resource().is_some_and(|it| it.object.is_image()));
+        let is_texel = match place.root().kind {
+            Kind::Element(owner, _) => owner.ty.resource().is_some_and(|it| it.object.is_image()),
+            _ => false,
+        };
         let fault = match place.kind {
             _ if !self.may_be_shared(place) => {
                 "an atomic operation needs groupshared memory or a writable resource"

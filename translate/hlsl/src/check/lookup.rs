@@ -11,6 +11,11 @@ use crate::syntax::{Path, Segment};
 use crate::tree::Local;
 use crate::ty::{Qualified, Ty};
 
+/// The built-in types that a misspelt name is compared with.
+const COMMON_TYPES: &str = "float float2 float3 float4 float3x3 float4x4 half int int2 int3 \
+    uint uint2 uint3 uint4 bool void Texture2D RWTexture2D TextureCube SamplerState \
+    StructuredBuffer RWStructuredBuffer ByteAddressBuffer ConstantBuffer";
+
 /// What a name is looked up as.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Wanted {
@@ -37,7 +42,8 @@ impl<'a> Checker<'a, '_> {
         let previous = if self.frame.function.is_some() {
             // Before 2021 a variable of a `for` outlives it, and may be declared again.
             let previous = self.names.locals.declare(name, entity);
-            previous.filter(|previous| !matches!(previous, Entity::Local(_) if self.options.version < crate::Version::Hlsl2021))
+            let is_strict = self.options.version >= crate::Version::Hlsl2021;
+            previous.filter(|previous| is_strict || !matches!(previous, Entity::Local(_)))
         } else {
             let previous = self.names.own(self.frame.scope, name);
             self.names.insert(self.frame.scope, name, entity);
@@ -298,7 +304,6 @@ impl<'a> Checker<'a, '_> {
         segment: &Segment<'a>,
         wanted: Wanted,
     ) -> Reported {
-        const COMMON_TYPES: &str = "float float2 float3 float4 float3x3 float4x4 half int int2 int3 uint uint2 uint3 uint4 bool void Texture2D RWTexture2D TextureCube SamplerState StructuredBuffer RWStructuredBuffer ByteAddressBuffer ConstantBuffer";
         if self.unit.muted || self.unit.error_count() > shale_translate_cfamily::ERROR_LIMIT {
             return self.error(segment.point, "");
         }

@@ -229,7 +229,11 @@ impl<'a> Checker<'a, '_> {
         .into();
         if operator.is_logical() && self.options.version >= Version::Hlsl2021 {
             if ty.shape.count() > 1 {
-                return self.fail(point, "the operands of '&&' and '||' must be scalars, since they short-circuit; use 'and' or 'or' for vectors");
+                return self.fail(
+                    point,
+                    "the operands of '&&' and '||' must be scalars, since they \
+                     short-circuit; use 'and' or 'or' for vectors",
+                );
             } else if !right.is_harmless() || left.value.is_some() {
                 let decided = self.constant(
                     result,
@@ -308,7 +312,11 @@ impl<'a> Checker<'a, '_> {
             .map_or(Shape::Scalar, |numeric| numeric.shape);
         let short_circuits = self.options.version >= Version::Hlsl2021;
         if short_circuits && shape.count() > 1 {
-            return self.fail(condition.point, "the condition of '?:' must be a scalar, since it short-circuits; use 'select' for vectors");
+            return self.fail(
+                condition.point,
+                "the condition of '?:' must be a scalar, since it \
+                 short-circuits; use 'select' for vectors",
+            );
         }
         let Some(mut ty) = self.common_type(sides.map(|side| side.ty), shape) else {
             return self.fail(

@@ -188,10 +188,18 @@ impl<'a> Checker<'a, '_> {
             }
             let length = match length {
                 None => None,
-                Some(length) => match u32::try_from(self.integer(length, "the length of an array")?) {
-                    Ok(length @ 1..) => Some(length),
-                    _ => return self.fail(length.point, "the length of an array must be at least 1, and within the limit of 32 bits"),
-                },
+                Some(length) => {
+                    match u32::try_from(self.integer(length, "the length of an array")?) {
+                        Ok(length @ 1..) => Some(length),
+                        _ => {
+                            return self.fail(
+                                length.point,
+                                "the length of an array must be at least 1, and within the \
+                         limit of 32 bits",
+                            );
+                        }
+                    }
+                }
             };
             ty = self.within_nesting_limit(Ty::Array(self.arena.alloc(ty), length), point)?;
         }

@@ -381,7 +381,11 @@ impl<'e, 'm, 'a> Emitter<'e, 'm, 'a> {
             }
             Kind::Heap(index, coherent) => {
                 if let Ty::HeapElement(_) = node.ty {
-                    self.module.unit.error(node.point, "an element of a descriptor heap must be assigned to a resource before it is used");
+                    self.module.unit.error(
+                        node.point,
+                        "an element of a descriptor heap must be assigned to a resource \
+                         before it is used",
+                    );
                 }
                 let index = self.value(index);
                 hlsl::Heap::build(self.at(node), index, coherent, ty).result

@@ -92,8 +92,11 @@ impl<'a> Emitter<'_, '_, 'a> {
     fn copy_in(&mut self, parameter: &Parameter<'a>, argument: Checked<'a>) -> (Value, Value) {
         let (place, temporary) = (self.place(argument), self.variable(parameter.ty, None));
         // What a callee leaves unwritten of an `out` variable keeps its value, as shaders rely on.
-        let is_variable = argument.local().is_some_and(|local| !local.borrowed)
-            || matches!(argument.root().kind, Kind::Global(id) if self.module.program[id].storage == Storage::Static);
+        let is_variable = match argument.root().kind {
+            Kind::Local(local) => !local.borrowed,
+            Kind::Global(id) => self.module.program[id].storage == Storage::Static,
+            _ => false,
+        };
         if parameter.direction == Direction::InOut
             || is_variable
                 && argument.ty == parameter.ty

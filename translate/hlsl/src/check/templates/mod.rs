@@ -168,7 +168,11 @@ impl<'a> Checker<'a, '_> {
             scope: self.frame.scope,
         };
         let Some(path) = pattern.name().filter(|_| self.frame.function.is_none()) else {
-            return self.fail(syntax.point, "a template must declare one function, struct, alias or variable, outside any function");
+            return self.fail(
+                syntax.point,
+                "a template must declare one function, struct, alias or \
+                 variable, outside any function",
+            );
         };
         if let Some(index) = path
             .qualifiers
@@ -292,7 +296,9 @@ impl<'a> Checker<'a, '_> {
             || self.templates.substitutions >= SUBSTITUTION_LIMIT
         {
             let message = format!(
-                "templates and default arguments pass the limit of {INSTANTIATION_DEPTH_LIMIT} levels or of {SUBSTITUTION_LIMIT} uses"
+                "templates and default arguments pass the limit of \
+                     {INSTANTIATION_DEPTH_LIMIT} levels or of {SUBSTITUTION_LIMIT} \
+                     uses"
             );
             return self.muting(false, |checker| checker.fail(point, message));
         } else if self.unit.error_count() > shale_translate_cfamily::ERROR_LIMIT {
