@@ -9,7 +9,7 @@ use shale_dxil::{
 use shale_ir::builtin::FunctionType;
 use shale_ir::{
     Attribute, Block, Builder, InsertionPoint, Op, Region, Result, SmallVec, Traits, Type, Value,
-    Values, View,
+    View,
 };
 
 use super::{Item, ModuleBuilder, invalid};
