@@ -3,7 +3,7 @@
 use shale_ir::builtin::VectorType;
 use shale_ir::{
     Attribute, Bool, Float, Integer, Ir, Op, OpDefinition, OpInfo, OpResult, Operand, Parameter,
-    Type, Value,
+    Type,
 };
 
 use super::Code;
@@ -221,15 +221,11 @@ pub(crate) fn truth_type(ir: &mut Ir, ty: Type) -> Type {
     }
 }
 
-fn infer_truth(ir: &mut Ir, operands: &[Value]) -> Type {
-    truth_type(ir, ir.type_of(operands[0]))
-}
-
 /// Compares integers or pointers.
 #[derive(Op)]
 #[op(name = "dxil.icmp", code = Code::IntegerCompare, traits(Pure, SameTypeOperands))]
-#[op(format = "$predicate $left `,` $right attr-dict `:` type($left)")]
-#[op(infer = infer_truth, verify = verify::instruction)]
+#[op(format = "$predicate $left `,` $right attr-dict `:` type($left) `->` type($result)")]
+#[op(verify = verify::instruction)]
 pub struct ICmp {
     /// The first operand.
     pub left: Operand,
@@ -244,7 +240,7 @@ pub struct ICmp {
 /// Compares floats.
 #[derive(Op)]
 #[op(name = "dxil.fcmp", code = Code::FloatCompare, traits(Pure, SameTypeOperands))]
-#[op(format = "$predicate $left `,` $right attr-dict `:` type($left)", infer = infer_truth)]
+#[op(format = "$predicate $left `,` $right attr-dict `:` type($left) `->` type($result)", verify = verify::instruction)]
 pub struct FCmp {
     /// The first operand.
     pub left: Operand<Float>,
