@@ -1,4 +1,4 @@
-// A buffer has the type of its accesses if they agree, and else the widest integer that they share.
+// A buffer has the type of its accesses if they agree, and else an integer no wider than its stores.
 // RUN: shale compile %s | FileCheck %s
 
 kernel void move(global uchar* bytes, global float4* mixed, int i) {

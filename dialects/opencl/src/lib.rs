@@ -11,6 +11,7 @@ mod kernel;
 mod numeric;
 mod ops;
 mod types;
+mod verify;
 
 pub use builtins::Builtin;
 pub use kernel::*;

@@ -3,7 +3,7 @@
 use shale_ir::builtin::SymbolRef;
 use shale_ir::{Attribute, Integer, Ir, Name, Op, OpResult, Operand, Operands, Region, Type};
 
-use crate::{Argument, Builtin, PointerType, Space, Target};
+use crate::{Argument, Builtin, PointerType, Space, Target, verify};
 
 /// A program: its variables, its kernels, and the functions that those reach.
 #[derive(Op)]
@@ -250,6 +250,7 @@ pub struct Cast {
 /// The vector of the lanes of `parts` in order. One scalar fills it.
 #[derive(Op)]
 #[op(name = "opencl.construct", traits(Pure))]
+#[op(verify = verify::construct)]
 pub struct Construct {
     pub parts: Operands,
     pub result: OpResult,
@@ -262,6 +263,7 @@ pub struct Construct {
     traits(Pure),
     format = "$lanes `of` $sources `:` type($result)"
 )]
+#[op(verify = verify::swizzle)]
 pub struct Swizzle {
     pub sources: Operands,
     pub lanes: Vec<u32>,
@@ -284,6 +286,7 @@ pub enum UnaryOperator {
     traits(Pure),
     format = "$operator $value `:` type($result)"
 )]
+#[op(verify = verify::unary)]
 pub struct Unary {
     pub operator: UnaryOperator,
     pub value: Operand,
@@ -320,6 +323,7 @@ pub enum BinaryOperator {
     traits(Pure),
     format = "$operator $left `,` $right `:` type($result)"
 )]
+#[op(traits(SameTypeOperands), verify = verify::binary)]
 pub struct Binary {
     pub operator: BinaryOperator,
     pub left: Operand,
@@ -330,6 +334,7 @@ pub struct Binary {
 /// A `?:` on vectors, which evaluates both sides. The condition is a `bool` for each lane.
 #[derive(Op)]
 #[op(name = "opencl.select", traits(Pure))]
+#[op(verify = verify::select)]
 pub struct Select {
     pub condition: Operand,
     pub if_true: Operand,
@@ -357,6 +362,7 @@ pub enum Rounding {
     name = "opencl.builtin",
     format = "$function `` `(` $arguments `)` attr-dict (`:` type($result)^)?"
 )]
+#[op(verify = verify::builtin)]
 pub struct CallBuiltin {
     pub function: Builtin,
     pub rounding: Option<Rounding>,

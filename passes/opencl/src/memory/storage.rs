@@ -20,9 +20,15 @@ pub struct Usage {
     /// Each type, with the least alignment that it is accessed at.
     types: Vec<(Numeric, u32)>,
     atomic_sizes: Vec<u32>,
+    /// The size of the finest write.
+    finest_write: Option<u32>,
     is_read: bool,
-    is_written: bool,
     is_ordered: bool,
+}
+
+/// The size of the pieces that an access falls into.
+fn grain(ty: Numeric, alignment: u32) -> u32 {
+    ty.scalar.size().min(alignment)
 }
 
 impl Usage {
@@ -35,29 +41,44 @@ impl Usage {
             self.atomic_sizes.push(access.ty.size());
         }
         self.is_read |= access.reads;
-        self.is_written |= access.writes;
+        let written = access.writes.then(|| grain(access.ty, access.alignment));
+        self.finest_write = self.finest_write.into_iter().chain(written).min();
         self.is_ordered |= is_ordered || access.is_volatile;
     }
 
-    /// The type of the accesses if they agree, and else the widest integer that each is made of.
-    fn cell(&self, target: &Target, placement: Option<Placement>) -> Result<Numeric> {
+    /// The size of a cell's scalars. A byte among words is cut out of its word, unless writing it
+    /// would then race with other work-items, or the word could pass the end of a buffer.
+    fn unit(&self, space: Space, element_size: u32) -> u32 {
+        let grains = || {
+            self.types
+                .iter()
+                .map(|&(ty, alignment)| grain(ty, alignment))
+        };
+        let (finest, coarsest) = (grains().min().unwrap_or(4), grains().max().unwrap_or(4));
+        let shared = [
+            self.finest_write.unwrap_or(4),
+            opencl::alignment_at(4, element_size),
+        ];
+        shared
+            .into_iter()
+            .filter(|_| space != Space::Private)
+            .fold(coarsest.min(4), u32::min)
+            .max(finest)
+    }
+
+    /// The type of the accesses if they agree, and else an integer of about `unit` bytes.
+    fn cell(&self, target: &Target, placement: Option<Placement>, unit: u32) -> Result<Numeric> {
         let (first, _) = self.types[0];
         let all = |test: &dyn Fn(Numeric, u32) -> bool| {
             self.types
                 .iter()
                 .all(|&(ty, alignment)| test(ty, alignment))
         };
-        let finest = self
-            .types
-            .iter()
-            .map(|&(ty, alignment)| ty.scalar.size().min(alignment))
-            .min()
-            .unwrap_or(4);
-        let is_storable = (finest > 1 || target.int8)
-            && placement.is_none_or(|placement| target.stores(finest, placement));
+        let is_storable = (unit > 1 || target.int8)
+            && placement.is_none_or(|placement| target.stores(unit, placement));
         let is_uniform = placement == Some(Placement::UniformBuffer);
         let unit = match self.atomic_sizes[..] {
-            [] if is_storable && !is_uniform => finest,
+            [] if is_storable && !is_uniform => unit,
             [] => 4,
             [size] => return Ok(Scalar::integer(size, false).into()),
             _ => {
@@ -118,11 +139,10 @@ impl Storage {
         let source = builder
             .get::<opencl::Variable>(variable)
             .expect("an origin is a variable or a global");
-        let cell = usage.cell(target, None)?;
+        let size = opencl::size_of(builder, source.ty);
+        let cell = usage.cell(target, None, usage.unit(Space::Private, size))?;
         let element = Emitter::run(builder, target, |emitter| emitter.ty(cell));
-        let length = opencl::size_of(builder, source.ty)
-            .div_ceil(cell.size())
-            .max(1);
+        let length = size.div_ceil(cell.size()).max(1);
         let array = types::array(builder, element, length, None);
         // A pointer to it may outlive the construct that an inlined function has left it in.
         let entry = builder
@@ -155,11 +175,9 @@ impl Storage {
             _ if global.is_uniform => (StorageClass::Uniform, Some(Placement::UniformBuffer)),
             _ => (StorageClass::StorageBuffer, Some(Placement::StorageBuffer)),
         };
-        let cell = usage.cell(target, placement)?;
-        let (element, size) = (
-            Emitter::run(builder, target, |emitter| emitter.ty(cell)),
-            opencl::size_of(builder, global.ty),
-        );
+        let size = opencl::size_of(builder, global.ty);
+        let cell = usage.cell(target, placement, usage.unit(global.space, size))?;
+        let element = Emitter::run(builder, target, |emitter| emitter.ty(cell));
         let pointee = match (placement, global.count) {
             (Some(placement), _) => {
                 let array = match placement {
@@ -201,7 +219,7 @@ impl Storage {
         let op = GlobalVariable::build(builder, global.sym_name, pointer, initializer).op;
         builder.set_dictionary(op, dictionary);
         match class {
-            StorageClass::StorageBuffer if !usage.is_written => {
+            StorageClass::StorageBuffer if usage.finest_write.is_none() => {
                 decorations::decorate(builder, op, Decoration::NonWritable, &[])
             }
             StorageClass::StorageBuffer if usage.is_read && usage.is_ordered => {
