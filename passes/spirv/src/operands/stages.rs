@@ -191,21 +191,24 @@ impl Restricted {
 
     /// Checks what each entry point of `module` reaches.
     pub fn check(&self, ir: &Ir, module: Op, symbols: &SymbolTable) -> Result<()> {
+        let modes = ir
+            .children(module)
+            .filter_map(|op| ir.get::<ops::ExecutionMode>(op));
+        let with_quads: FxHashSet<_> = modes
+            .filter(|mode| {
+                matches!(
+                    mode.mode,
+                    ExecutionMode::DerivativeGroupQuadsKHR
+                        | ExecutionMode::DerivativeGroupLinearKHR
+                )
+            })
+            .map(|mode| mode.function)
+            .collect();
         for entry in ir
             .children(module)
             .filter_map(|op| ir.get::<ops::EntryPoint>(op))
         {
-            let mut modes = ir
-                .children(module)
-                .filter_map(|op| ir.get::<ops::ExecutionMode>(op));
-            let has_quads = modes.any(|mode| {
-                let groups = matches!(
-                    mode.mode,
-                    ExecutionMode::DerivativeGroupQuadsKHR
-                        | ExecutionMode::DerivativeGroupLinearKHR
-                );
-                groups && mode.function == entry.function
-            });
+            let has_quads = with_quads.contains(&entry.function);
             let (own, name) = stage(entry.execution_model);
             let own = if has_quads { own | QUADS } else { own };
             let (mut pending, mut seen) = (

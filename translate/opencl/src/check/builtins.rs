@@ -225,6 +225,23 @@ fn resolve<'a>(named: Named, arguments: &[Typed<'a>]) -> Option<(Vec<Ty<'a>>, Ty
     Some((parameters.collect::<Option<_>>()?, result)).filter(|_| call.is_allowed())
 }
 
+/// `memory_order_seq_cst`
+const SEQUENTIALLY_CONSISTENT: u32 = 5;
+
+/// How many orders the function `name` leaves out. Those of C11's atomics are then the strongest,
+/// while the atomics of OpenCL C 1.2, which share their rows, are relaxed.
+fn implied_orders(name: &str) -> usize {
+    const OF_C11: [&str; 5] = ["fetch_", "exchange", "load", "store", "flag_"];
+    match name
+        .strip_prefix("atomic_")
+        .filter(|_| !name.ends_with("_explicit"))
+    {
+        Some(rest) if rest.starts_with("compare_exchange") => 2,
+        Some(rest) => OF_C11.iter().any(|start| rest.starts_with(start)).into(),
+        None => 0,
+    }
+}
+
 impl<'a> Checker<'a, '_> {
     pub(super) fn call_builtin(
         &mut self,
@@ -253,11 +270,16 @@ impl<'a> Checker<'a, '_> {
                 ),
             );
         };
-        let converted: Vec<_> = arguments
+        let mut converted: Vec<_> = arguments
             .iter()
             .zip(parameters)
             .map(|(argument, ty)| self.convert(argument, ty))
             .collect::<Outcome<_>>()?;
+        let order = self.integer(point, Scalar::Uint, SEQUENTIALLY_CONSISTENT);
+        converted.extend(std::iter::repeat_n(
+            order,
+            implied_orders(self.spelling(name)),
+        ));
         Ok(match (named.function, &converted[..]) {
             (Builtin::As, [value])
                 if let Some(bits) = value.constant()
