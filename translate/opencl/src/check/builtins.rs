@@ -288,6 +288,22 @@ impl<'a> Checker<'a, '_> {
             {
                 self.constant(point, named.numeric, bits)
             }
+            (Builtin::Printf, _) if !self.options.without_double => {
+                let promote = |&value: &Typed<'a>| match value.ty.scalar() {
+                    Some(scalar) if scalar.is_float() => {
+                        self.cast_numeric(value, Scalar::Double.into())
+                    }
+                    _ => value,
+                };
+                let promoted = self
+                    .arena
+                    .alloc_slice_fill_iter(converted.iter().map(promote));
+                self.node(
+                    point,
+                    result,
+                    Operation::Builtin(Builtin::Printf, None, promoted),
+                )
+            }
             (Builtin::Convert, [value]) if named.rounding.is_none() => {
                 self.cast_numeric(value, named.numeric)
             }
