@@ -7,6 +7,7 @@ mod flow;
 mod handles;
 mod interface;
 mod legalize;
+mod nesting;
 mod operands;
 mod private_to_local;
 mod stores;
@@ -27,6 +28,7 @@ pub static PASSES: &[&PassInfo] = &[
     &handles::PASS,
     &interface::PASS,
     &legalize::PASS,
+    &nesting::PASS,
     &operands::RESOLVE_OPERANDS,
     &private_to_local::PASS,
     &stores::PASS,
@@ -39,13 +41,14 @@ static LEGALIZE: NamedPipeline = NamedPipeline {
     name: "spirv-legalize",
     doc: "Turns what a front end's lowering gives into SPIR-V that Vulkan accepts, and does no more.",
     text: "spirv-legalize-resources, spirv-resolve-operands, spirv-sink-handles, spirv-trim-interface, \
-           spirv-infer-capabilities",
+           spirv-infer-capabilities, spirv-check-nesting",
 };
 
 static OPTIMIZE: NamedPipeline = NamedPipeline {
     name: "spirv-optimize",
     doc: "The optimizer for any valid SPIR-V, which `shale opt -O` runs.",
-    text: "spirv-simplify, spirv-sink-handles, spirv-trim-interface, spirv-trim-capabilities",
+    text: "spirv-simplify, spirv-sink-handles, spirv-trim-interface, spirv-trim-capabilities, \
+           spirv-check-nesting",
 };
 
 static SIMPLIFY: NamedPipeline = NamedPipeline {
