@@ -41,9 +41,9 @@ impl Unit {
     /// Starts a unit of the language whose [`words!`](crate::words) have these `SPELLINGS`.
     pub fn new(language_words: &str) -> Self {
         let mut symbols = Symbols::with_capacity(800);
-        for spelling in word::SPELLINGS
-            .split_terminator(' ')
-            .chain(language_words.split_terminator(' '))
+        for spelling in [word::SPELLINGS, language_words]
+            .into_iter()
+            .flat_map(str::split_ascii_whitespace)
         {
             let count = symbols.count();
             let symbol = symbols.intern(spelling);
