@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use shale_hlsl::{Numeric, ResourceType, Stage, spell, value_type};
 use shale_ir::builtin::IntegerType;
 use shale_ir::{Diagnostic, Result, Type, Value};
-use shale_spirv::decorations::decorate;
+use shale_spirv::decorations::{KEEP, decorate};
 use shale_spirv::grammar::{BuiltIn, Decoration, StorageClass};
 use shale_spirv::{Opcode, build};
 
@@ -81,6 +81,10 @@ impl Context<'_> {
             .built_in(&mut self.emitter, built_in, ty, storage);
         if !self.module.shared_inputs.contains(&variable) {
             self.module.shared_inputs.push(variable);
+            // Only the entry points that use it may list it.
+            if !KEEP.is_on(self, variable.op) {
+                KEEP.set(self, variable.op, Some(false));
+            }
             let is_integer = ty
                 .scalar(self)
                 .get::<IntegerType>(self)
