@@ -55,10 +55,10 @@ impl Marker<'_> {
     #[inline]
     fn follow_op(&mut self, op: Op, function: Op) {
         let ir = self.ir;
-        if op != function {
-            if let Some(parent) = ir.parent(op) {
-                self.need_op(parent);
-            }
+        if op != function
+            && let Some(parent) = ir.parent(op)
+        {
+            self.need_op(parent);
         }
         if inline_parent(ir, op).is_none() {
             for &operand in ir.operands(op).iter() {
