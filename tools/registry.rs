@@ -19,7 +19,7 @@ pub struct Reader {
     /// Whether what it reads has been verified. If not, `shale translate` shows even a module that
     /// the verifier refuses.
     pub verifies: bool,
-    /// Reads the content of the file that has this name, and returns its module, verified.
+    /// Reads the content of the file that has this name, and returns its module.
     pub read: fn(&mut Ir, &str, &[u8]) -> Result<Op>,
 }
 

@@ -121,13 +121,23 @@ impl Outputs {
     }
 }
 
+/// Whether `path` must be written in place, whatever its metadata says. On Unix, `/dev/stdout` may
+/// lead to a file that the shell holds open. On Windows, `NUL` and pipes stand for paths in `\\.\`.
+fn names_a_stream(path: &Path) -> bool {
+    if cfg!(windows) {
+        let is_device = |whole: PathBuf| whole.to_string_lossy().starts_with(r"\\.\");
+        path::absolute(path).is_ok_and(is_device)
+    } else {
+        path.starts_with("/dev/fd") || path.starts_with("/proc")
+    }
+}
+
 /// Writes `content` beside the file that `name` leads to, unless that is a device or a pipe.
 fn stage(name: &str, content: &[u8]) -> io::Result<Option<StagedFile>> {
     const LINK_LIMIT: usize = 40;
     let mut target = PathBuf::from(name);
     for _ in 0..LINK_LIMIT {
-        // `/dev/stdout` may lead to a file that the shell holds open, and that must stay in place.
-        if name == "-" || target.starts_with("/dev/fd") || target.starts_with("/proc") {
+        if name == "-" || names_a_stream(&target) {
             return Ok(None);
         }
         let folder = target.parent().unwrap_or(Path::new(""));

@@ -103,7 +103,7 @@ impl<'a> Constant<'a> {
     }
 
     /// Whether all its bits are clear.
-    pub fn is_zero(self) -> bool {
+    pub(crate) fn is_zero(self) -> bool {
         matches!(self, Self::Integer(0) | Self::Float(0) | Self::Null)
     }
 }
@@ -172,7 +172,7 @@ pub fn integers(ir: &Ir, attribute: Attribute) -> Option<Vec<u64>> {
 }
 
 /// The symbol that `attribute` points at or into.
-pub fn base_symbol(ir: &Ir, mut attribute: Attribute) -> Option<Name> {
+pub(crate) fn base_symbol(ir: &Ir, mut attribute: Attribute) -> Option<Name> {
     loop {
         match Constant::of(ir, attribute)?.0 {
             Constant::Address(name) => return Some(name),
@@ -188,7 +188,7 @@ pub fn base_symbol(ir: &Ir, mut attribute: Attribute) -> Option<Name> {
 }
 
 /// Calls `each` on the symbols whose addresses are in the constant `attribute`.
-pub fn visit_symbols(ir: &Ir, attribute: Attribute, each: &mut impl FnMut(Name)) {
+pub(crate) fn visit_symbols(ir: &Ir, attribute: Attribute, each: &mut impl FnMut(Name)) {
     match Constant::of(ir, attribute) {
         Some((Constant::Address(name), _)) => each(name),
         Some((other, _)) => other

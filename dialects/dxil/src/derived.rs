@@ -47,8 +47,7 @@ fn standard_declaration(ir: &mut Ir, op: Op) -> Option<(Type, Modifiers)> {
     ))
 }
 
-/// The symbols that an operation or an initializer uses, and the [`references`](usage::references)
-/// of the functions.
+/// The symbols that an operation or an initializer uses, and those in `references`.
 pub fn used_symbols(
     ir: &Ir,
     module: Op,

@@ -32,7 +32,7 @@ pub enum Linkage {
 
 impl Linkage {
     /// Whether no other module can refer to the symbol.
-    pub fn is_local(self) -> bool {
+    pub(crate) fn is_local(self) -> bool {
         matches!(self, Self::Internal | Self::Private)
     }
 }

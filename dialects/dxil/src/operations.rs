@@ -127,12 +127,12 @@ pub struct Operation {
 
 impl Operation {
     /// Whether it works out derivatives from the neighbouring threads.
-    pub fn takes_derivatives(&self) -> bool {
+    pub(crate) fn takes_derivatives(&self) -> bool {
         self.flags & (DERIVATIVE | GRADIENT) != 0
     }
 
     /// Whether it is a wave or a quad operation.
-    pub fn is_wave(&self) -> bool {
+    pub(crate) fn is_wave(&self) -> bool {
         self.flags & WAVE != 0
     }
 

@@ -112,14 +112,6 @@ impl Slot {
             .map(|&(slot, _)| slot)
     }
 
-    /// Whether it is a handle of any kind.
-    pub fn is_handle(self) -> bool {
-        matches!(
-            self,
-            Self::Handle | Self::NodeHandle | Self::NodeRecordHandle
-        )
-    }
-
     /// What `T` is, if this slot says and has the type `ty`.
     #[inline]
     fn overload_in(self, ir: &Ir, ty: Type) -> Option<Type> {

@@ -9,6 +9,7 @@ mod produce;
 mod request;
 
 use std::io::{self, ErrorKind};
+use std::path::Path;
 use std::sync::Arc;
 
 use shale_translate_cfamily::{Includes, SourceFile};
@@ -107,14 +108,11 @@ impl Includes for Disk {
 pub(super) fn read_include(path: &str) -> io::Result<Option<Vec<u8>>> {
     match input::read_file(path) {
         Ok(content) => Ok(Some(content)),
-        Err(error)
-            if matches!(
-                error.kind(),
-                ErrorKind::NotFound | ErrorKind::NotADirectory | ErrorKind::IsADirectory
-            ) =>
-        {
+        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
             Ok(None)
         }
+        // Each system has another error for reading a folder.
+        Err(_) if Path::new(path).is_dir() => Ok(None),
         Err(error) => Err(error),
     }
 }

@@ -244,7 +244,7 @@ impl<'a> Program<'a> {
     }
 
     /// Its resources in the order that the container's parts list them.
-    pub fn resources_in_part_order(&self) -> impl Iterator<Item = &Resource> {
+    pub(crate) fn resources_in_part_order(&self) -> impl Iterator<Item = &Resource> {
         let classes = [
             ResourceClass::CBuffer,
             ResourceClass::Sampler,
@@ -269,7 +269,7 @@ impl<'a> Program<'a> {
     }
 
     /// The integers in the constant array that the named metadata `name` holds.
-    pub fn named_array(&self, name: &str) -> Option<Vec<u64>> {
+    pub(crate) fn named_array(&self, name: &str) -> Option<Vec<u64>> {
         let node: Attribute = *self.metadata.named(name)?.nodes.first()?;
         constants::integers(self.ir, *self.metadata.tuple(node)?.first()?)
     }

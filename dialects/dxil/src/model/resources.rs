@@ -50,7 +50,7 @@ impl ResourceProperties {
     }
 
     /// Unpacks the two words that `AnnotateHandle` takes.
-    pub fn unpack([basic, extra]: [u32; 2]) -> Self {
+    pub(crate) fn unpack([basic, extra]: [u32; 2]) -> Self {
         let bit = |index: u32| basic >> index & 1 != 0;
         let kind = ResourceKind::from_number(basic as u8).unwrap_or(ResourceKind::Invalid);
         let class = match kind {

@@ -66,7 +66,7 @@ impl SignatureElement {
     }
 
     /// The row after its last, or 0 if it has no place.
-    pub fn end_row(&self) -> u32 {
+    pub(crate) fn end_row(&self) -> u32 {
         if self.is_allocated() {
             (self.start_row as u32).wrapping_add(self.rows)
         } else {

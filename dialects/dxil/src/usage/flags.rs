@@ -101,7 +101,7 @@ impl Flags {
     };
 
     /// The container's feature info for `flags`.
-    pub fn feature_info(flags: u64) -> u64 {
+    pub(crate) fn feature_info(flags: u64) -> u64 {
         const NATIVE_FEATURE: u8 = 18;
         let is_native = flags & Self::NATIVE_LOW_PRECISION != 0;
         let features = Self::FEATURES

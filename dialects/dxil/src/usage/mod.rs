@@ -28,7 +28,7 @@ pub struct Needs {
 
 impl Needs {
     /// What no code needs.
-    pub const NOTHING: Self = Self {
+    pub(crate) const NOTHING: Self = Self {
         flags: 0,
         model: 0,
         stages: Stages::ALL,
@@ -68,7 +68,7 @@ pub struct Usage {
 }
 
 /// The functions that `function` calls and the symbols whose addresses it uses.
-pub fn references(ir: &Ir, function: Op) -> [Vec<Name>; 2] {
+pub(crate) fn references(ir: &Ir, function: Op) -> [Vec<Name>; 2] {
     let [mut callees, mut addresses] = [Vec::new(), Vec::new()];
     for op in ir.children(function) {
         callees.extend(ir.callee(op));

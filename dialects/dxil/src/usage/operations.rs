@@ -8,8 +8,7 @@ use crate::*;
 
 /// The bits of the `barrierMode` of `Barrier`.
 pub mod barrier_mode {
-    /// Wait for the group.
-    pub const SYNC_GROUP: u64 = 1;
+
     /// Fence UAVs for the whole device.
     pub const UAV_GLOBAL: u64 = 2;
     /// Fence UAVs for the group.
@@ -253,7 +252,7 @@ impl Program<'_> {
     }
 
     /// What the instruction `op` needs.
-    pub fn needs_of(&self, op: Op) -> Needs {
+    pub(crate) fn needs_of(&self, op: Op) -> Needs {
         let ir = self.ir;
         // DXC passes over these, and so over the 64-bit sizes and indices that they take.
         if ir.is::<Call>(op) || ir.is::<ExtractElement>(op) || ir.is::<InsertElement>(op) {

@@ -3,6 +3,7 @@
 mod barriers;
 mod buffers;
 mod handles;
+mod rays;
 mod signatures;
 mod textures;
 
@@ -105,7 +106,7 @@ pub(crate) fn check(cx: &mut Context, call: Invocation, observed: &mut Observed)
             );
         }
         _ if operation.is_barrier() => barriers::check(cx, call),
-        _ => check_rays(cx, call),
+        _ => rays::check(cx, call),
     }
 }
 
@@ -155,75 +156,4 @@ fn require_finite(cx: &mut Context, call: Invocation, rule: Rule) {
         !value.is_some_and(|value| value.value(cx.ir).is_infinite()),
         rule,
     );
-}
-
-fn check_rays(cx: &mut Context, call: Invocation) {
-    const FORCE_OMM_2_STATE: u64 = 0x400;
-    const ALLOW_OPACITY_MICROMAPS: u64 = 1;
-    if call.opcode < Opcode::AllocateRayQuery {
-        return;
-    }
-    if call.get(Param::HitObject).is_some() {
-        cx.require(call.is_given(Param::HitObject), InstrUndefHitObject);
-    }
-    match call.opcode {
-        Opcode::AllocateRayQuery2
-            if let (Some(ray), Some(query)) = (
-                call.integer(Param::ConstRayFlags),
-                call.integer(Param::ConstRayQueryFlags),
-            ) =>
-        {
-            let is_allowed = ray & FORCE_OMM_2_STATE == 0 || query & ALLOW_OPACITY_MICROMAPS != 0;
-            cx.require(
-                is_allowed,
-                DeclAllowOpacityMicromapsExpectedGivenForceOMM2State,
-            );
-        }
-        Opcode::MaybeReorderThread => {
-            let bits = Param::NumCoherenceHintBitsFromLSB;
-            let has_hint = call.is_given(Param::CoherenceHint) || call.integer(bits) == Some(0);
-            cx.require(
-                call.is_given(bits) && has_hint,
-                InstrMayReorderThreadUndefCoherenceHintParam,
-            );
-        }
-        Opcode::HitObjectLoadLocalRootTableConstant => {
-            _ = cx.require(
-                call.integer(Param::Offset).unwrap_or(0).is_multiple_of(4),
-                InstrParamMultiple,
-            )
-        }
-        _ => {}
-    }
-    if (Opcode::HitObjectTraceRay..=Opcode::HitObjectAttributes).contains(&call.opcode)
-        && call.opcode != Opcode::MaybeReorderThread
-    {
-        let is_ray_of_miss = |formal: &Formal| {
-            call.opcode == Opcode::HitObjectMakeMiss && formal.slot == Slot::Float
-        };
-        let mut others = call.operands().filter(|(formal, _)| {
-            formal.slot != Slot::HitObject && formal.slot != Slot::Handle && !is_ray_of_miss(formal)
-        });
-        cx.require(
-            !others.any(|(_, value)| constants::is_undef(cx.ir, value)),
-            InstrNoReadingUninitialized,
-        );
-        let greatest_column = if call.get(Param::Col).is_some() {
-            3u64
-        } else {
-            2
-        };
-        cx.at_most(
-            call.integer(Param::Row).unwrap_or(0),
-            2u64,
-            InstrOperandRange,
-        );
-        cx.at_most(
-            call.integer(Param::Col)
-                .or(call.integer(Param::Component))
-                .unwrap_or(0),
-            greatest_column,
-            InstrOperandRange,
-        );
-    }
 }

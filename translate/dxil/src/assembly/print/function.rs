@@ -4,7 +4,7 @@ use std::fmt::{self, Display, Formatter, from_fn};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use shale_dxil::*;
-use shale_ir::{Block, Holder, Ir, Op, Type, Value};
+use shale_ir::{Attribute, Block, Holder, Ir, Op, Type, Value};
 
 use super::Context;
 use super::terms::{self, joined, optional, when};
@@ -69,6 +69,10 @@ fn atomic(atomic: Atomic) -> impl Display {
         optional(" ", atomic.failure.map(|failure| failure.keyword())),
     );
     from_fn(move |f| write!(f, "{scope} {}{failure}", atomic.ordering.keyword()))
+}
+
+fn volatile(is_volatile: bool) -> &'static str {
+    when(is_volatile, " volatile")
 }
 
 #[derive(Clone, Copy)]
@@ -187,32 +191,44 @@ impl FunctionPrinter<'_> {
         write!(f, "){}", context.group(modifiers.function))
     }
 
+    fn write_access(self, f: &mut Formatter, access: Access, operands: &[Value]) -> fmt::Result {
+        let modes = format!(
+            "{}{}",
+            when(access.atomic.is_some(), " atomic"),
+            volatile(access.volatile)
+        );
+        match *operands {
+            [pointer, value] => write!(f, "store{modes} {}", self.typed(&[value, pointer]))?,
+            _ => {
+                let content = self.content_type(self.context.ir.type_of(operands[0]));
+                write!(f, "load{modes} {content}, {}", self.typed(operands))?;
+            }
+        }
+        optional("", access.atomic.map(atomic)).fmt(f)?;
+        optional(", align ", access.alignment).fmt(f)
+    }
+
+    fn targets(self, op: Op) -> impl Iterator<Item = String> + Clone {
+        let ir = self.context.ir;
+        let label = move |&edge| format!("label %{}", self.labels.block(ir.target(edge)));
+        ir.edges(op).iter().map(label)
+    }
+
+    fn write_switch(self, f: &mut Formatter, op: Op, values: &[Attribute]) -> fmt::Result {
+        let (ir, mut targets) = (self.context.ir, self.targets(op));
+        let default = optional("", targets.next());
+        writeln!(f, "switch {}, {default} [", self.typed(ir.operands(op)))?;
+        for (&value, target) in values.iter().zip(targets) {
+            writeln!(f, "    {}, {target}", terms::typed_constant(ir, value))?;
+        }
+        f.write_str("  ]")
+    }
+
     fn write_op(self, f: &mut Formatter, op: Op) -> fmt::Result {
         let ir = self.context.ir;
-        let (operands, result) = (
-            ir.operands(op),
-            ir.result(op)
-                .map_or(Type::NONE, |result| ir.type_of(result)),
-        );
-        let (all, volatile) = (self.typed(operands), |volatile| when(volatile, " volatile"));
-        let before = |access: Access| {
-            format!(
-                "{}{}",
-                when(access.atomic.is_some(), " atomic"),
-                volatile(access.volatile)
-            )
-        };
-        let after = |access: Access| {
-            format!(
-                "{}{}",
-                optional("", access.atomic.map(atomic)),
-                optional(", align ", access.alignment)
-            )
-        };
-        let targets = ir
-            .edges(op)
-            .iter()
-            .map(|&edge| format!("label %{}", self.labels.block(ir.target(edge))));
+        let (operands, result) = (ir.operands(op), ir.result(op));
+        let result = result.map_or(Type::NONE, |result| ir.type_of(result));
+        let (all, comma) = (self.typed(operands), when(!operands.is_empty(), ", "));
         match Instruction::of(ir, op).ok_or(fmt::Error)? {
             Instruction::Operator(operator) => self.write_operator(f, operator, operands, result),
             Instruction::Call(_) | Instruction::IndirectCall | Instruction::Operation(_) => {
@@ -225,69 +241,29 @@ impl FunctionPrinter<'_> {
                 write!(f, "insertvalue {all}, {}", joined(&indices, ", "))
             }
             Instruction::Alloca(alignment) => {
-                let comma = when(!operands.is_empty(), ", ");
-                write!(
-                    f,
-                    "alloca {}{comma}{all}{}",
-                    self.content_type(result),
-                    optional(", align ", alignment)
-                )
+                let (content, alignment) =
+                    (self.content_type(result), optional(", align ", alignment));
+                write!(f, "alloca {content}{comma}{all}{alignment}")
             }
-            Instruction::Load(access) => write!(
-                f,
-                "load{} {}, {all}{}",
-                before(access),
-                terms::ty(ir, result),
-                after(access)
-            ),
-            Instruction::Store(access) => write!(
-                f,
-                "store{} {}{}",
-                before(access),
-                self.typed(&[operands[1], operands[0]]),
-                after(access)
-            ),
+            Instruction::Load(access) | Instruction::Store(access) => {
+                self.write_access(f, access, operands)
+            }
             Instruction::AtomicUpdate(update, how, is_volatile) => {
-                write!(
-                    f,
-                    "atomicrmw{} {} {all}{}",
-                    volatile(is_volatile),
-                    update.keyword(),
-                    atomic(how)
-                )
+                let (volatile, update) = (volatile(is_volatile), update.keyword());
+                write!(f, "atomicrmw{volatile} {update} {all}{}", atomic(how))
             }
             Instruction::CompareExchange {
                 atomic: how,
                 volatile: is_volatile,
                 weak,
             } => {
-                write!(
-                    f,
-                    "cmpxchg{}{} {all}{}",
-                    when(weak, " weak"),
-                    volatile(is_volatile),
-                    atomic(how)
-                )
+                let (weak, volatile) = (when(weak, " weak"), volatile(is_volatile));
+                write!(f, "cmpxchg{weak}{volatile} {all}{}", atomic(how))
             }
             Instruction::Fence(how) => write!(f, "fence{}", atomic(how)),
             Instruction::Return => write!(f, "ret {all}{}", when(operands.is_empty(), "void")),
-            Instruction::Branch => write!(
-                f,
-                "br {all}{}{}",
-                when(!operands.is_empty(), ", "),
-                joined(targets, ", ")
-            ),
-            Instruction::Switch(values) => {
-                writeln!(
-                    f,
-                    "switch {all}, {} [",
-                    optional("", targets.clone().next())
-                )?;
-                for (&value, target) in values.iter().zip(targets.skip(1)) {
-                    writeln!(f, "    {}, {target}", terms::typed_constant(ir, value))?;
-                }
-                f.write_str("  ]")
-            }
+            Instruction::Branch => write!(f, "br {all}{comma}{}", joined(self.targets(op), ", ")),
+            Instruction::Switch(values) => self.write_switch(f, op, &values),
             Instruction::Unreachable => f.write_str("unreachable"),
         }
     }

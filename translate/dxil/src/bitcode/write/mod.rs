@@ -67,11 +67,18 @@ fn write_declarations(stream: &mut Writer, tables: &Tables, module: Op) {
         text.into_iter()
             .for_each(|text| stream.text_record(code, None, &ir.bytes(text)));
     }
-    let section = |section: Option<Name>| {
-        section
-            .and_then(|name| tables.sections.get(&name))
-            .map_or(0, |number| number + 1)
-    };
+    write_globals(stream, tables, module);
+    write_functions(stream, tables, module);
+}
+
+/// The number of a section from 1, or 0 for none.
+fn section_code(tables: &Tables, section: Option<Name>) -> u64 {
+    let number = section.and_then(|name| tables.sections.get(&name));
+    number.map_or(0, |number| number + 1)
+}
+
+fn write_globals(stream: &mut Writer, tables: &Tables, module: Op) {
+    let ir = tables.ir;
     for global in export::globals(ir, module) {
         let pointer = global
             .ty
@@ -93,13 +100,17 @@ fn write_declarations(stream: &mut Writer, tables: &Tables, module: Op) {
             initializer,
             linkage,
             alignment,
-            section(global.section),
+            section_code(tables, global.section),
         ];
         stream.record(
             module::GLOBAL,
             &[&fields[..], &[0, 0, global.unnamed_addr.into(), 0, 0, 0]].concat(),
         );
     }
+}
+
+fn write_functions(stream: &mut Writer, tables: &Tables, module: Op) {
+    let ir = tables.ir;
     for function in export::functions(ir, module) {
         let fields = [
             tables.ty(function.function_type),
@@ -108,7 +119,7 @@ fn write_declarations(stream: &mut Writer, tables: &Tables, module: Op) {
             codes::linkage_code(function.linkage),
             tables.optional_modifiers(function.modifiers.as_ref()),
             codes::alignment_code(function.alignment),
-            section(function.section),
+            section_code(tables, function.section),
         ];
         stream.record(
             module::FUNCTION,
