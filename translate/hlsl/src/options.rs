@@ -99,6 +99,14 @@ pub(crate) const STAGES: [(Stage, &str, &str); 14] = [
     (Stage::Amplification, "amplification", "as"),
 ];
 
+/// The name that `[shader("...")]` gives `stage`.
+pub(crate) fn stage_name(stage: Stage) -> &'static str {
+    STAGES
+        .iter()
+        .find(|row| row.0 == stage)
+        .map_or("", |row| row.1)
+}
+
 impl Profile {
     /// The minor version that the `x` of `lib_6_x` stands for.
     const OFFLINE_MINOR: u32 = 15;

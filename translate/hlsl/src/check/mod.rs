@@ -3,47 +3,37 @@
 //! Declarations are checked in source order. The bodies of methods wait for the end of their
 //! struct, and those of templates for the end of the file, and are checked only if they are called.
 //!
-//! The state is in parts with one job each: [`Names`] has the scopes, [`Templates`] the instances,
+//! The folders follow the grammar: [`declarations`], [`types`], [`expressions`] and [`templates`].
+//! Each needs the others, as a type may hold an expression and a name may instantiate a template, so
+//! all are methods of one [`Checker`].
+//!
+//! Its state is in parts with one job each: [`Names`] has the scopes, [`Templates`] the instances,
 //! [`Frame`] the function being checked. What needs no state is outside this module: the rules of
 //! [conversion](crate::conversion) and the [folding](crate::fold) of constants.
 
-mod arguments;
-mod attributes;
-mod builtin_types;
 mod call_graph;
-mod calls;
-mod converting;
-mod entry_points;
+mod declarations;
 mod expressions;
-mod functions;
-mod globals;
-mod initializers;
-mod intrinsics;
 mod lookup;
-mod members;
 mod names;
-mod operators;
-mod overloads;
-mod records;
 mod statements;
 mod templates;
 mod types;
-mod variables;
 
 use bumpalo::Bump;
 use rustc_hash::FxHashMap;
 use shale_ir::Ir;
 use shale_ir::nesting::descend;
-use shale_translate_cfamily::{ERROR_LIMIT, Outcome, Point, Reported, Symbol, Unit};
+use shale_translate_cfamily::{Outcome, Point, Reported, Symbol, Unit};
 
+use crate::Options;
 use crate::ir_types::IrTypes;
 use crate::program::{FunctionId, GlobalId, Program, RecordId};
-use crate::syntax::{Declaration, Segment};
+use crate::syntax::Declaration;
 use crate::tree::{Category, Checked, Kind, Local, Node};
 use crate::ty::Ty;
-use crate::{Options, fold};
+use names::Names;
 pub use names::ScopeId;
-use names::{Entity, Names};
 use templates::Templates;
 
 struct Checker<'a, 'u> {
@@ -55,7 +45,7 @@ struct Checker<'a, 'u> {
     program: Program<'a>,
     names: Names<'a>,
     templates: Templates<'a>,
-    overloads: intrinsics::Resolved<'a>,
+    overloads: expressions::Resolved<'a>,
     /// Each `vk::ext_type` that is written, with its number.
     named_spirv_types: Vec<(u32, Point)>,
     frame: Frame<'a>,
@@ -130,64 +120,6 @@ pub fn check<'a>(
 }
 
 impl<'a> Checker<'a, '_> {
-    fn declarations(&mut self, declarations: &'a [Declaration<'a>]) {
-        for declaration in declarations {
-            if self.unit.error_count() > ERROR_LIMIT {
-                return;
-            }
-            _ = self.deeper(|checker| checker.declaration(declaration));
-        }
-    }
-
-    /// Checks a declaration that does nothing at run time.
-    fn declaration(&mut self, declaration: &'a Declaration<'a>) -> Outcome<()> {
-        match *declaration {
-            Declaration::Empty => Ok(()),
-            Declaration::Variables(variables) => self.variables(variables, false, &mut |_| {}),
-            Declaration::Function(function) => self.function_declaration(function),
-            Declaration::Buffer(buffer) => self.buffer(buffer),
-            Declaration::Template(template) => self.template_declaration(template),
-            Declaration::Instantiation(name) => self
-                .resolve_type(name)
-                .and_then(|instance| self.complete(instance.ty, name.point)),
-            Declaration::Namespace(name, members) => self.namespace(name, members),
-            Declaration::UsingNamespace(path) => self.use_namespace(path),
-            Declaration::Using(path) => self.use_name(path),
-            Declaration::Assertion(condition, message) => {
-                match self.truth_value(condition)?.number() {
-                    Some(number) if fold::truth(number) => Ok(()),
-                    Some(_) => self.fail(
-                        condition.point,
-                        format!("static assertion failed: {message}"),
-                    ),
-                    None => self.fail(condition.point, "a static assertion takes a constant"),
-                }
-            }
-        }
-    }
-
-    fn namespace(&mut self, name: Segment<'a>, members: &'a [Declaration<'a>]) -> Outcome<()> {
-        if self.frame.function.is_some() || self.frame.record.is_some() {
-            return self.fail(
-                name.point,
-                "a namespace cannot stand in a function or a struct",
-            );
-        }
-        let scope = match self.names.own(self.frame.scope, name.name) {
-            _ if name.name == Symbol::default() => self.frame.scope,
-            Some(Entity::Namespace(scope)) => scope,
-            _ => {
-                let scope = self.names.add_scope(self.frame.scope);
-                self.declare(name.name, name.point, Entity::Namespace(scope))?;
-                scope
-            }
-        };
-        let outer = std::mem::replace(&mut self.frame.scope, scope);
-        self.declarations(members);
-        self.frame.scope = outer;
-        Ok(())
-    }
-
     /// Runs `body` in a new frame, which sees the names of `scope` and no local ones.
     fn in_scope<T>(&mut self, scope: ScopeId, body: impl FnOnce(&mut Self) -> T) -> T {
         let inner = Frame {

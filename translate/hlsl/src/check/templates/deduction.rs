@@ -9,7 +9,7 @@ use shale_translate_cfamily::{Point, Symbol};
 use smallvec::{SmallVec, smallvec};
 
 use super::{Argument, Arguments, Pattern, TemplateId, Templates};
-use crate::check::calls::Call;
+use crate::check::expressions::Call;
 use crate::check::{Checker, ScopeId};
 use crate::program::{FunctionId, Program};
 use crate::syntax::{

@@ -5,7 +5,7 @@ use shale_translate_cfamily::syntax::ExpressionKind;
 use shale_translate_cfamily::{Outcome, Point};
 use smallvec::SmallVec;
 
-use super::Checker;
+use crate::check::Checker;
 use crate::fold;
 use crate::syntax::Expression;
 use crate::tree::{Checked, Kind};
@@ -20,7 +20,7 @@ type Parts<'a> = SmallVec<[Checked<'a>; 8]>;
 impl<'a> Checker<'a, '_> {
     /// The first value of a variable of type `ty`. If that is an array without a length, the
     /// value's type has one.
-    pub(super) fn initial_value(
+    pub fn initial_value(
         &mut self,
         initializer: Expression<'a>,
         ty: Ty<'a>,
@@ -48,7 +48,7 @@ impl<'a> Checker<'a, '_> {
     }
 
     /// `T(arguments)`.
-    pub(super) fn constructor(
+    pub fn constructor(
         &mut self,
         ty: Ty<'a>,
         arguments: &[Checked<'a>],

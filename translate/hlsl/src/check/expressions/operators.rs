@@ -1,18 +1,18 @@
-//! Operators, assignments and `?:`, with the usual arithmetic conversions.
+//! Unary and binary operators, with the usual arithmetic conversions.
 
-use shale_hlsl::{self as hlsl, Class, Number, Numeric, Scalar, Shape};
+use shale_hlsl::{self as hlsl, Number, Numeric, Scalar};
 use shale_translate_cfamily::syntax::{BinaryOperator, UnaryOperator};
 use shale_translate_cfamily::{Outcome, Point};
 use smallvec::SmallVec;
 
-use super::Checker;
+use crate::check::Checker;
 use crate::conversion::common_shape;
 use crate::syntax::Expression;
-use crate::tree::{Checked, Demand, Kind, Node};
+use crate::tree::{Checked, Kind};
 use crate::ty::Ty;
 use crate::{Version, builtin, fold};
 
-fn dialect_operator(operator: BinaryOperator) -> hlsl::BinaryOperator {
+pub fn dialect_operator(operator: BinaryOperator) -> hlsl::BinaryOperator {
     use {BinaryOperator as Source, hlsl::BinaryOperator as Dialect};
     match operator {
         Source::Add => Dialect::Add,
@@ -67,7 +67,7 @@ impl<'a> Checker<'a, '_> {
         }
     }
 
-    pub(super) fn unary(
+    pub fn unary(
         &mut self,
         operator: UnaryOperator,
         operand: Expression<'a>,
@@ -129,7 +129,7 @@ impl<'a> Checker<'a, '_> {
     }
 
     /// The type that `operator` converts both its operands to.
-    fn operand_type(
+    pub fn operand_type(
         &mut self,
         operator: BinaryOperator,
         left: Ty<'a>,
@@ -163,7 +163,7 @@ impl<'a> Checker<'a, '_> {
     }
 
     /// `value` as an operand of type `ty`, which its own type is known to convert to.
-    fn operand(&mut self, value: Checked<'a>, ty: Numeric) -> Outcome<Checked<'a>> {
+    pub fn operand(&mut self, value: Checked<'a>, ty: Numeric) -> Outcome<Checked<'a>> {
         if matches!(value.ty, Ty::Enumeration(..)) {
             Ok(self.cast_numeric(value, ty.into()))
         } else {
@@ -171,7 +171,7 @@ impl<'a> Checker<'a, '_> {
         }
     }
 
-    pub(super) fn binary(
+    pub fn binary(
         &mut self,
         operator: BinaryOperator,
         left: Checked<'a>,
@@ -271,199 +271,6 @@ impl<'a> Checker<'a, '_> {
                     Kind::Binary(dialect_operator(operator), left, right),
                 )
             }
-        })
-    }
-
-    /// The one of `sides` that a scalar `condition` picks, the other not being evaluated.
-    fn choose(&self, condition: Checked<'a>, sides: [Checked<'a>; 2], point: Point) -> Checked<'a> {
-        if let Some(number) = condition.number() {
-            let chosen = sides[usize::from(!fold::truth(number))];
-            return if chosen.ty.numeric().is_some() {
-                self.arena.alloc(Node { point, ..*chosen })
-            } else {
-                chosen
-            };
-        }
-        if sides[0].ty.numeric().is_some() && sides.iter().all(|side| side.is_harmless()) {
-            return self.node(
-                sides[0].ty,
-                point,
-                Kind::Select([condition, sides[0], sides[1]]),
-            );
-        }
-        let then = self.concrete(sides[0]);
-        self.node(
-            then.ty,
-            point,
-            Kind::Choose([condition, then, self.cast_numeric(sides[1], then.ty)]),
-        )
-    }
-
-    pub(super) fn conditional(
-        &mut self,
-        operands: [Expression<'a>; 3],
-        point: Point,
-    ) -> Outcome<Checked<'a>> {
-        let [condition, then, otherwise] = operands.map(|operand| self.expression(operand));
-        let (condition, sides) = (condition?, [then?, otherwise?]);
-        let shape = condition
-            .ty
-            .numeric()
-            .map_or(Shape::Scalar, |numeric| numeric.shape);
-        let short_circuits = self.options.version >= Version::Hlsl2021;
-        if short_circuits && shape.count() > 1 {
-            return self.fail(
-                condition.point,
-                "the condition of '?:' must be a scalar, since it \
-                 short-circuits; use 'select' for vectors",
-            );
-        }
-        let Some(mut ty) = self.common_type(sides.map(|side| side.ty), shape) else {
-            return self.fail(
-                point,
-                format!(
-                    "the sides of '?:' have no common type: '{}' and '{}'",
-                    self.spell(sides[0].ty),
-                    self.spell(sides[1].ty)
-                ),
-            );
-        };
-        if let Ty::Numeric(numeric) = &mut ty
-            && sides.iter().any(|side| side.value.is_none())
-        {
-            numeric.scalar = numeric.scalar.concrete();
-        }
-        let sides = [self.convert(sides[0], ty)?, self.convert(sides[1], ty)?];
-        let shape = ty
-            .numeric()
-            .filter(|_| shape.count() > 1)
-            .map_or(Shape::Scalar, |numeric| numeric.shape);
-        let condition = self.cast(
-            condition,
-            Numeric {
-                scalar: Scalar::Bool,
-                shape,
-            }
-            .into(),
-            condition.point,
-        )?;
-        let is_constant = condition.value.is_some() && sides.iter().all(|side| side.is_harmless());
-        if shape == Shape::Scalar && (short_circuits || is_constant || ty == Ty::Void) {
-            return Ok(self.choose(condition, sides, point));
-        }
-        Ok(self.node(ty, point, Kind::Select([condition, sides[0], sides[1]])))
-    }
-
-    /// The type of a `?:` with these sides, whose condition has `shape`.
-    fn common_type(&mut self, [then, otherwise]: [Ty<'a>; 2], shape: Shape) -> Option<Ty<'a>> {
-        match then.numeric().zip(otherwise.numeric()) {
-            _ if then == otherwise && shape.count() == 1 => {
-                Some(then).filter(|ty| !matches!(ty, Ty::HeapElement(_) | Ty::String))
-            }
-            Some((then, otherwise)) => {
-                let sides = common_shape(then.shape, otherwise.shape)?;
-                let shape = if shape.count() == 1 {
-                    sides
-                } else {
-                    common_shape(sides, shape)?
-                };
-                Some(
-                    Numeric {
-                        scalar: then.scalar.common(otherwise.scalar),
-                        shape,
-                    }
-                    .into(),
-                )
-            }
-            None if shape.count() > 1 => None,
-            None => [(otherwise, then), (then, otherwise)]
-                .into_iter()
-                .find(|&(from, to)| self.cost(from, to).is_some())
-                .map(|(_, to)| to),
-        }
-    }
-
-    pub(super) fn assignment(
-        &mut self,
-        operator: Option<BinaryOperator>,
-        target: Expression<'a>,
-        value: Expression<'a>,
-        point: Point,
-    ) -> Outcome<Checked<'a>> {
-        let (target, value) = (self.expression(target), self.expression(value));
-        let (target, value) = (target?, value?);
-        if let Some(operator) = operator {
-            return self.update(target, operator, value, false, point);
-        }
-        self.require_writable(target, Demand::Write)?;
-        let coherent = match target.root().kind {
-            Kind::Local(local) => local.coherent,
-            Kind::Global(id) => self.program[id].annotations.coherent,
-            _ => false,
-        };
-        let value = self.convert(value, target.ty)?;
-        let value = self.received(value, coherent);
-        Ok(self.arena.alloc(Node {
-            point,
-            value: None,
-            kind: Kind::Assign(target, value),
-            ..*target
-        }))
-    }
-
-    pub(super) fn step(
-        &mut self,
-        target: Expression<'a>,
-        operator: BinaryOperator,
-        postfix: bool,
-        point: Point,
-    ) -> Outcome<Checked<'a>> {
-        let target = self.expression(target)?;
-        self.update(
-            target,
-            operator,
-            self.constant(Scalar::LiteralInt.into(), point, &[Number::Integer(1)]),
-            postfix,
-            point,
-        )
-    }
-
-    fn update(
-        &mut self,
-        target: Checked<'a>,
-        operator: BinaryOperator,
-        value: Checked<'a>,
-        postfix: bool,
-        point: Point,
-    ) -> Outcome<Checked<'a>> {
-        let ty = self.operand_type(operator, target.ty, value.ty, point)?;
-        self.require_writable(target, Demand::Write)?;
-        let stored = target.ty.numeric().unwrap_or(ty);
-        if stored.scalar.class() == Class::Bool && !operator.is_bitwise() {
-            return self.fail(
-                point,
-                format!(
-                    "'{}=' does not apply to a '{stored}'",
-                    operator.token().spelling()
-                ),
-            );
-        }
-        let operand = self.operand(value, ty.with_shape(stored.shape))?;
-        let kind = Kind::Update {
-            target,
-            operator: dialect_operator(operator),
-            operand,
-            postfix,
-        };
-        Ok(if postfix {
-            self.node(target.ty, point, kind)
-        } else {
-            self.arena.alloc(Node {
-                point,
-                value: None,
-                kind,
-                ..*target
-            })
         })
     }
 }

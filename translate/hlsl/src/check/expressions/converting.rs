@@ -4,9 +4,9 @@ use shale_hlsl::{Number, Numeric, Scalar, Shape};
 use shale_translate_cfamily::{Outcome, Point};
 use smallvec::SmallVec;
 
-use super::Checker;
-use super::lookup::Wanted;
-use super::names::{Candidate, Entity};
+use crate::check::Checker;
+use crate::check::lookup::Wanted;
+use crate::check::names::{Candidate, Entity};
 use crate::conversion::{Cost, LAST_RESORT};
 use crate::program::{FunctionId, RecordId};
 use crate::syntax::Expression;
@@ -17,7 +17,7 @@ use crate::{fold, word};
 impl<'a> Checker<'a, '_> {
     /// What converting a `from` to a `to` costs, if it happens without a cast.
     #[inline]
-    pub(super) fn cost(&mut self, from: Ty<'a>, to: Ty<'a>) -> Option<Cost> {
+    pub fn cost(&mut self, from: Ty<'a>, to: Ty<'a>) -> Option<Cost> {
         self.program
             .implicit_cost(from, to, self.options.version)
             .or_else(|| self.conversion_operator(from, to).map(|_| LAST_RESORT))
@@ -49,7 +49,7 @@ impl<'a> Checker<'a, '_> {
 
     /// `value` as a `to`, where no cast is written.
     #[inline]
-    pub(super) fn convert(&mut self, value: Checked<'a>, to: Ty<'a>) -> Outcome<Checked<'a>> {
+    pub fn convert(&mut self, value: Checked<'a>, to: Ty<'a>) -> Outcome<Checked<'a>> {
         if value.ty == to {
             return Ok(value);
         }
@@ -67,11 +67,7 @@ impl<'a> Checker<'a, '_> {
     }
 
     /// Likewise, without a warning for components that are dropped.
-    pub(super) fn convert_quietly(
-        &mut self,
-        value: Checked<'a>,
-        to: Ty<'a>,
-    ) -> Outcome<Checked<'a>> {
+    pub fn convert_quietly(&mut self, value: Checked<'a>, to: Ty<'a>) -> Outcome<Checked<'a>> {
         if self.cost(value.ty, to).is_none() {
             let advice = if self.program.casts(value.ty, to) {
                 " without a cast"
@@ -91,12 +87,7 @@ impl<'a> Checker<'a, '_> {
     }
 
     /// `(to)value`.
-    pub(super) fn cast(
-        &mut self,
-        value: Checked<'a>,
-        to: Ty<'a>,
-        point: Point,
-    ) -> Outcome<Checked<'a>> {
+    pub fn cast(&mut self, value: Checked<'a>, to: Ty<'a>, point: Point) -> Outcome<Checked<'a>> {
         if to == Ty::Void {
             return Ok(self.node(
                 to,
@@ -146,7 +137,7 @@ impl<'a> Checker<'a, '_> {
     }
 
     /// An element of a heap is `coherent` if what receives it is.
-    pub(super) fn received(&self, value: Checked<'a>, coherent: bool) -> Checked<'a> {
+    pub fn received(&self, value: Checked<'a>, coherent: bool) -> Checked<'a> {
         match value.kind {
             Kind::Heap(index, false) if coherent => {
                 self.node(value.ty, value.point, Kind::Heap(index, true))
@@ -156,7 +147,7 @@ impl<'a> Checker<'a, '_> {
     }
 
     /// The part of `value` that is its `base`.
-    pub(super) fn upcast(&self, mut value: Checked<'a>, base: RecordId) -> Checked<'a> {
+    pub fn upcast(&self, mut value: Checked<'a>, base: RecordId) -> Checked<'a> {
         while let Ty::Record(record) = value.ty
             && record != base
             && self.program.base_of(record).is_some()
@@ -167,7 +158,7 @@ impl<'a> Checker<'a, '_> {
     }
 
     /// The content of a `ConstantBuffer` or a `TextureBuffer`, or else `value` itself.
-    pub(super) fn buffer_content(&self, value: Checked<'a>) -> Checked<'a> {
+    pub fn buffer_content(&self, value: Checked<'a>) -> Checked<'a> {
         match value.ty.buffer_content() {
             Some(ty) => self.arena.alloc(Node {
                 ty,
@@ -181,7 +172,7 @@ impl<'a> Checker<'a, '_> {
     }
 
     /// A conversion between numbers whose shapes allow it.
-    pub(super) fn cast_numeric(&self, value: Checked<'a>, to: Ty<'a>) -> Checked<'a> {
+    pub fn cast_numeric(&self, value: Checked<'a>, to: Ty<'a>) -> Checked<'a> {
         let (Some(from), Some(target)) = (value.ty.numeric(), to.numeric()) else {
             return value;
         };
@@ -220,7 +211,7 @@ impl<'a> Checker<'a, '_> {
     }
 
     /// `value` with the type that a literal takes where nothing asks for another.
-    pub(super) fn concrete(&self, value: Checked<'a>) -> Checked<'a> {
+    pub fn concrete(&self, value: Checked<'a>) -> Checked<'a> {
         match value.ty {
             Ty::Numeric(numeric) if numeric.scalar.is_literal() => {
                 let narrow = i64::from(i32::MIN)..=i64::from(u32::MAX);
@@ -238,7 +229,7 @@ impl<'a> Checker<'a, '_> {
     }
 
     /// `expression` as one `bool`.
-    pub(super) fn truth_value(&mut self, expression: Expression<'a>) -> Outcome<Checked<'a>> {
+    pub fn truth_value(&mut self, expression: Expression<'a>) -> Outcome<Checked<'a>> {
         let value = self.expression(expression)?;
         match value.ty {
             Ty::Numeric(numeric) if numeric.shape.count() > 1 => self.fail(
@@ -251,7 +242,7 @@ impl<'a> Checker<'a, '_> {
     }
 
     /// The value of `expression`, which is a `subject` and must be a constant integer.
-    pub(super) fn integer(&mut self, expression: Expression<'a>, subject: &str) -> Outcome<i64> {
+    pub fn integer(&mut self, expression: Expression<'a>, subject: &str) -> Outcome<i64> {
         let value = self.expression(expression)?;
         match (value.number(), value.ty.numeric()) {
             (Some(number), Some(Numeric { scalar, .. })) if !scalar.is_float() => {

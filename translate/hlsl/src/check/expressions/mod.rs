@@ -1,20 +1,36 @@
-//! The dispatch over expressions, and the leaves: literals and names.
+//! Expressions: the dispatch over their kinds, and what a name stands for.
 
-use shale_hlsl::{Number, Numeric, Scalar, Storage};
+mod arguments;
+mod assignments;
+mod calls;
+mod conditionals;
+mod converting;
+mod initializers;
+mod intrinsics;
+mod literals;
+mod members;
+mod operators;
+mod overloads;
+mod subscripts;
+
+pub use calls::Call;
+pub use intrinsics::Resolved;
+
+use shale_hlsl::{Number, Storage};
 use shale_translate_cfamily::syntax::ExpressionKind;
-use shale_translate_cfamily::{Outcome, Point, Symbol, literal};
+use shale_translate_cfamily::{Outcome, Point, literal};
 
-use super::Checker;
-use super::lookup::Wanted;
-use super::names::Entity;
+use crate::check::Checker;
+use crate::check::lookup::Wanted;
+use crate::check::names::Entity;
 use crate::program::{Global, GlobalId};
 use crate::syntax::{Expression, OwnExpression, Path, Segment};
 use crate::tree::{Category, Checked, Demand, Kind, Local, Node};
 use crate::ty::Ty;
-use crate::{Version, fold, word};
+use crate::{Version, word};
 
 impl<'a> Checker<'a, '_> {
-    pub(super) fn expression(&mut self, expression: Expression<'a>) -> Outcome<Checked<'a>> {
+    pub fn expression(&mut self, expression: Expression<'a>) -> Outcome<Checked<'a>> {
         match expression.kind {
             ExpressionKind::Name(path) => self.name(path),
             ExpressionKind::Number(spelling) => self.number(spelling, expression.point),
@@ -23,7 +39,7 @@ impl<'a> Checker<'a, '_> {
     }
 
     /// Checks the operand of `sizeof` or `__decltype`.
-    pub(super) fn unevaluated(&mut self, expression: Expression<'a>) -> Outcome<Checked<'a>> {
+    pub fn unevaluated(&mut self, expression: Expression<'a>) -> Outcome<Checked<'a>> {
         let outer = std::mem::replace(&mut self.frame.unevaluated, true);
         let checked = self.expression(expression);
         self.frame.unevaluated = outer;
@@ -104,55 +120,6 @@ impl<'a> Checker<'a, '_> {
         }
     }
 
-    fn number(&mut self, spelling: Symbol, point: Point) -> Outcome<Checked<'a>> {
-        let adapts = self.options.version < Version::Next;
-        let (scalar, number) = match literal::number(self.text(spelling)) {
-            Ok(literal::Number::Integer {
-                value,
-                unsigned,
-                longs,
-                decimal,
-            }) => {
-                // From HLSL 202x on, `l` means 64 bits, and a decimal is never unsigned by itself.
-                let is_long =
-                    !adapts && (longs > 0 || decimal && !unsigned && value > i32::MAX as u64);
-                let is_wide = is_long || longs > 1 || value > u32::MAX.into();
-                let scalar = match (unsigned || value > i64::MAX.cast_unsigned(), is_wide) {
-                    (false, _) if longs == 0 && adapts => Scalar::LiteralInt,
-                    (false, false) if value <= i32::MAX as u64 => Scalar::Int,
-                    (false, true) => Scalar::Int64,
-                    (_, false) => Scalar::UInt,
-                    (true, true) => Scalar::UInt64,
-                };
-                (scalar, Number::Integer(value.cast_signed()))
-            }
-            Ok(literal::Number::Float { value, suffix }) => {
-                let scalar = match suffix {
-                    "" if adapts => Scalar::LiteralFloat,
-                    "" | "f" | "F" => Scalar::Float,
-                    "h" | "H" => Scalar::Half,
-                    "l" | "L" => Scalar::Double,
-                    "f16" | "F16" => Scalar::Float16,
-                    "f32" | "F32" => Scalar::Float,
-                    "f64" | "F64" => Scalar::Double,
-                    _ => {
-                        return self.fail(
-                            point,
-                            format!("invalid suffix '{suffix}' on a floating-point number"),
-                        );
-                    }
-                };
-                let scalar = self.available(Numeric::scalar(scalar), point)?.scalar;
-                (
-                    scalar,
-                    fold::convert(Number::float(value), Scalar::Double, scalar),
-                )
-            }
-            Err(message) => return self.fail(point, message),
-        };
-        Ok(self.constant(scalar.into(), point, &[number]))
-    }
-
     fn size_of(&mut self, ty: Ty<'a>, point: Point) -> Outcome<Checked<'a>> {
         self.complete(ty, point)?;
         let content = self.program.content(ty);
@@ -166,7 +133,7 @@ impl<'a> Checker<'a, '_> {
         ))
     }
 
-    pub(super) fn name(&mut self, path: &Path<'a>) -> Outcome<Checked<'a>> {
+    pub fn name(&mut self, path: &Path<'a>) -> Outcome<Checked<'a>> {
         if path.last.name == word::THIS {
             return self.this(&path.last);
         }
@@ -175,7 +142,7 @@ impl<'a> Checker<'a, '_> {
     }
 
     /// The object of the current method, which `user` needs.
-    pub(super) fn this(&mut self, user: &Segment<'a>) -> Outcome<Checked<'a>> {
+    pub fn this(&mut self, user: &Segment<'a>) -> Outcome<Checked<'a>> {
         match self.frame.this {
             Some(this) => Ok(self.local_node(this, user.point)),
             None => self.fail(
@@ -189,7 +156,7 @@ impl<'a> Checker<'a, '_> {
     }
 
     /// The value of `entity`, which `segment` names.
-    pub(super) fn entity_value(
+    pub fn entity_value(
         &mut self,
         entity: Entity<'a>,
         segment: &Segment<'a>,
@@ -227,7 +194,7 @@ impl<'a> Checker<'a, '_> {
         })
     }
 
-    pub(super) fn global_node(&self, id: GlobalId, point: Point) -> Checked<'a> {
+    pub fn global_node(&self, id: GlobalId, point: Point) -> Checked<'a> {
         let global = &self.program[id];
         if let Global {
             ty: Ty::String,
@@ -249,44 +216,5 @@ impl<'a> Checker<'a, '_> {
             value: global.value(),
             kind: Kind::Global(id),
         })
-    }
-
-    /// Requires that `place` can be written to, and notes what is asked of its variable.
-    pub(super) fn require_writable(&mut self, place: Checked<'a>, demand: Demand) -> Outcome<()> {
-        let root = place.root();
-        if place.category != Category::Writable {
-            let fault = match root.kind {
-                _ if root.category == Category::Value => {
-                    "this is a value and no variable, so it cannot be written to".to_owned()
-                }
-                _ if root.category == Category::Writable => {
-                    "this is constant, or names a component twice, so it cannot be written to"
-                        .to_owned()
-                }
-                Kind::Local(local) => format!(
-                    "'{}' is constant, so it cannot be written to",
-                    self.text(local.name)
-                ),
-                Kind::Global(id) if self.program[id].storage == Storage::Uniform => {
-                    format!(
-                        "'{}' is a uniform, so it cannot be written to; declare it \
-                             'static' to make it a variable",
-                        self.text(self.program[id].name)
-                    )
-                }
-                Kind::Global(id) => format!(
-                    "'{}' is constant, so it cannot be written to",
-                    self.text(self.program[id].name)
-                ),
-                _ => "this resource is read-only".to_owned(),
-            };
-            return self.fail(place.point, fault);
-        }
-        match root.kind {
-            Kind::Local(local) => local.require(demand),
-            Kind::Global(id) if self.program[id].constant => self.program[id].copied = true,
-            _ => self.frame.has_effects = true,
-        }
-        Ok(())
     }
 }

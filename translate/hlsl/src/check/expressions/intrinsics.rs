@@ -7,16 +7,16 @@ use shale_translate_cfamily::syntax::BinaryOperator;
 use shale_translate_cfamily::{Outcome, Reported};
 use smallvec::SmallVec;
 
-use super::Checker;
 use super::calls::Call;
-use super::lookup::suggest;
+use crate::check::Checker;
+use crate::check::lookup::suggest;
 use crate::fold;
 use crate::tree::{Argument, Category, Checked, Demand, Kind};
 use crate::ty::{Resource, Ty};
 
 /// All that picks an overload of an intrinsic.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub(super) struct Question<'a> {
+pub struct Question<'a> {
     intrinsic: Intrinsic,
     object: Option<Ty<'a>>,
     template: Option<Ty<'a>>,
@@ -25,13 +25,13 @@ pub(super) struct Question<'a> {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Overload<'a> {
+pub struct Overload<'a> {
     parameters: &'a [(Passing, Ty<'a>)],
     result: Ty<'a>,
 }
 
 /// The overloads picked so far. A shader makes the same few calls again and again.
-pub(super) type Resolved<'a> = FxHashMap<Question<'a>, Option<Overload<'a>>>;
+pub type Resolved<'a> = FxHashMap<Question<'a>, Option<Overload<'a>>>;
 
 /// Whether `argument` is a literal that is not negative, which a byte-address buffer takes as a `uint`.
 fn is_natural_literal(argument: Checked) -> bool {
@@ -40,7 +40,7 @@ fn is_natural_literal(argument: Checked) -> bool {
 }
 
 impl<'a> Checker<'a, '_> {
-    pub(super) fn call_resource_method(
+    pub fn call_resource_method(
         &mut self,
         resource: &Resource<'a>,
         call: Call<'_, 'a>,
@@ -173,7 +173,7 @@ impl<'a> Checker<'a, '_> {
 
     /// Whether `intrinsic` takes `call` from a function of the same name. It takes none with a
     /// struct, nor by making a vector of a matrix or changing the width of what it reinterprets.
-    pub(super) fn intrinsic_fits(&mut self, intrinsic: Intrinsic, call: Call<'_, 'a>) -> bool {
+    pub fn intrinsic_fits(&mut self, intrinsic: Intrinsic, call: Call<'_, 'a>) -> bool {
         let Ok(Some(overload)) = self.muting(true, |checker| checker.overload(intrinsic, call))
         else {
             return false;
@@ -190,7 +190,7 @@ impl<'a> Checker<'a, '_> {
             })
     }
 
-    pub(super) fn call_intrinsic(
+    pub fn call_intrinsic(
         &mut self,
         intrinsic: Intrinsic,
         call: Call<'_, 'a>,

@@ -1,17 +1,19 @@
 //! Types as they are written to types as they are meant.
 
+mod builtin;
+
 use shale_hlsl::{Class, Scalar};
 use shale_translate_cfamily::{Outcome, Point};
 
-use super::Checker;
-use super::lookup::Wanted;
-use super::names::Entity;
+use crate::check::Checker;
+use crate::check::lookup::Wanted;
+use crate::check::names::Entity;
 use crate::syntax::{BaseType, Declared, Lengths, Modifiers, Segment, TypeName};
 use crate::ty::{Qualified, Ty};
 use crate::word;
 
 /// How deep arrays, structs and resources may nest in a type.
-pub(super) const TYPE_NESTING_LIMIT: u32 = 128;
+pub const TYPE_NESTING_LIMIT: u32 = 128;
 
 const COHERENCE: Modifiers = Modifiers::all(&[word::GLOBALLYCOHERENT, word::REORDERCOHERENT]);
 
@@ -25,7 +27,7 @@ const RIVALS: [Modifiers; 4] = [
 
 impl<'a> Checker<'a, '_> {
     /// The type that `name` spells. If it defines a struct or an enumeration, that is declared.
-    pub(super) fn resolve_type(&mut self, name: &'a TypeName<'a>) -> Outcome<Qualified<'a>> {
+    pub fn resolve_type(&mut self, name: &'a TypeName<'a>) -> Outcome<Qualified<'a>> {
         let mut qualified = match name.base {
             BaseType::Named(path) => {
                 let entity = self.resolve(path, Wanted::Type)?;
@@ -49,13 +51,13 @@ impl<'a> Checker<'a, '_> {
     }
 
     /// The type of a declared name, with the lengths that follow the name.
-    pub(super) fn declared_type(&mut self, declared: &Declared<'a>) -> Outcome<Qualified<'a>> {
+    pub fn declared_type(&mut self, declared: &Declared<'a>) -> Outcome<Qualified<'a>> {
         let element = self.resolve_type(declared.ty)?;
         self.with_lengths(element, declared)
     }
 
     /// `element` with the lengths that follow the name of `declared`.
-    pub(super) fn with_lengths(
+    pub fn with_lengths(
         &mut self,
         element: Qualified<'a>,
         declared: &Declared<'a>,
@@ -67,7 +69,7 @@ impl<'a> Checker<'a, '_> {
     }
 
     /// The type that `entity` is with the arguments of `segment`, which names it.
-    pub(super) fn named_type(
+    pub fn named_type(
         &mut self,
         entity: Entity<'a>,
         segment: &Segment<'a>,
@@ -152,7 +154,7 @@ impl<'a> Checker<'a, '_> {
     }
 
     /// Refuses the modifiers of `declared` that are among `forbidden`, for what is a `subject`.
-    pub(super) fn forbid(
+    pub fn forbid(
         &mut self,
         declared: &Declared<'a>,
         forbidden: Modifiers,
@@ -170,7 +172,7 @@ impl<'a> Checker<'a, '_> {
         }
     }
 
-    pub(super) fn array_of(
+    pub fn array_of(
         &mut self,
         mut ty: Ty<'a>,
         lengths: Lengths<'a>,
@@ -206,7 +208,7 @@ impl<'a> Checker<'a, '_> {
         Ok(ty)
     }
 
-    pub(super) fn within_nesting_limit(&mut self, ty: Ty<'a>, point: Point) -> Outcome<Ty<'a>> {
+    pub fn within_nesting_limit(&mut self, ty: Ty<'a>, point: Point) -> Outcome<Ty<'a>> {
         if self.program.content(ty).depth > TYPE_NESTING_LIMIT {
             return self.fail(
                 point,
@@ -218,7 +220,7 @@ impl<'a> Checker<'a, '_> {
 
     /// Requires that a value of type `ty` can exist.
     #[inline]
-    pub(super) fn complete(&mut self, ty: Ty<'a>, point: Point) -> Outcome<()> {
+    pub fn complete(&mut self, ty: Ty<'a>, point: Point) -> Outcome<()> {
         match ty.innermost() {
             inner @ Ty::Record(record) if self.program[record].content.is_none() => {
                 self.instantiate_content(inner)?;
@@ -239,7 +241,7 @@ impl<'a> Checker<'a, '_> {
     }
 
     /// Whether matrices of this type are stored row by row.
-    pub(super) fn is_row_major(&self, qualified: Qualified<'a>) -> bool {
+    pub fn is_row_major(&self, qualified: Qualified<'a>) -> bool {
         qualified.ty.innermost().is_matrix()
             && qualified.row_major.unwrap_or(self.options.row_major)
     }

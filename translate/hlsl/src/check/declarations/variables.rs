@@ -5,9 +5,9 @@ use std::cell::Cell;
 use shale_hlsl::SpirvType;
 use shale_translate_cfamily::{Outcome, Point, Symbol};
 
-use super::Checker;
-use super::lookup::Wanted;
-use super::names::Entity;
+use crate::check::Checker;
+use crate::check::lookup::Wanted;
+use crate::check::names::Entity;
 use crate::syntax::{BaseType, Declared, Modifiers, TypeName, Variables};
 use crate::tree::{Category, Checked, Demand, Kind, Local};
 use crate::ty::{Qualified, Ty};
@@ -29,7 +29,7 @@ const NOT_ON_LOCALS: Modifiers = Modifiers::all(&[
 
 impl<'a> Checker<'a, '_> {
     /// Declares each name of `variables`, and gives `each` what that does at run time.
-    pub(super) fn variables(
+    pub fn variables(
         &mut self,
         variables: Variables<'a>,
         bypassable: bool,
@@ -58,7 +58,7 @@ impl<'a> Checker<'a, '_> {
     }
 
     /// The type of a variable, which may be that of its initializer.
-    pub(super) fn variable_type(&mut self, declared: &Declared<'a>) -> Outcome<Qualified<'a>> {
+    pub fn variable_type(&mut self, declared: &Declared<'a>) -> Outcome<Qualified<'a>> {
         match declared.declarator.initializer {
             _ if !self.is_deduced(declared.ty) => self.declared_type(declared),
             None => self.fail(
@@ -98,11 +98,7 @@ impl<'a> Checker<'a, '_> {
         Ok(None)
     }
 
-    pub(super) fn alias(
-        &mut self,
-        declared: &Declared<'a>,
-        mut qualified: Qualified<'a>,
-    ) -> Outcome<()> {
+    pub fn alias(&mut self, declared: &Declared<'a>, mut qualified: Qualified<'a>) -> Outcome<()> {
         if !declared.declarator.annotations.is_empty() || declared.declarator.initializer.is_some()
         {
             return self.fail(
@@ -143,7 +139,7 @@ impl<'a> Checker<'a, '_> {
     }
 
     /// A variable of the current function, which no name leads to yet.
-    pub(super) fn new_local(&mut self, name: Symbol, point: Point, ty: Ty<'a>) -> Local<'a> {
+    pub fn new_local(&mut self, name: Symbol, point: Point, ty: Ty<'a>) -> Local<'a> {
         self.frame.local_count += 1;
         let demand = Cell::new(if self.options.keep_variables || ty.is_stateful() {
             Demand::Place
@@ -166,7 +162,7 @@ impl<'a> Checker<'a, '_> {
         }
     }
 
-    pub(super) fn local(
+    pub fn local(
         &mut self,
         declared: &Declared<'a>,
         qualified: Qualified<'a>,
@@ -229,7 +225,7 @@ impl<'a> Checker<'a, '_> {
     }
 
     /// The type of a variable, whose initializer may give the length of an array.
-    pub(super) fn settled_type(
+    pub fn settled_type(
         &mut self,
         written: Ty<'a>,
         initializer: Option<Checked<'a>>,

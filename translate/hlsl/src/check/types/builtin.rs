@@ -6,10 +6,10 @@ use shale_hlsl::{
 };
 use shale_translate_cfamily::{Outcome, Point};
 
-use super::names::Entity;
-use super::templates;
-use super::{Checker, ScopeId};
 use crate::builtin::{self, BuiltinType};
+use crate::check::names::Entity;
+use crate::check::templates;
+use crate::check::{Checker, ScopeId};
 use crate::program::Field;
 use crate::syntax::{Segment, TemplateArgument};
 use crate::ty::{Qualified, Resource, Ty};
@@ -18,7 +18,7 @@ use crate::word;
 type Arguments<'a> = &'a [TemplateArgument<'a>];
 
 impl<'a> Checker<'a, '_> {
-    pub(super) fn builtin_type(
+    pub fn builtin_type(
         &mut self,
         builtin: BuiltinType,
         segment: &Segment<'a>,
@@ -96,7 +96,7 @@ impl<'a> Checker<'a, '_> {
     }
 
     /// What `numeric` means with or without `-enable-16bit-types`.
-    pub(super) fn available(&mut self, numeric: Numeric, point: Point) -> Outcome<Numeric> {
+    pub fn available(&mut self, numeric: Numeric, point: Point) -> Outcome<Numeric> {
         let scalar = match (self.options.native_16_bit_types, numeric.scalar) {
             (true, Scalar::Half) => Scalar::Float16,
             (false, Scalar::Float16 | Scalar::Int16 | Scalar::UInt16) => {
@@ -271,7 +271,7 @@ impl<'a> Checker<'a, '_> {
     }
 
     /// Requires that each `vk::ext_type` has been defined, once all calls are checked.
-    pub(super) fn require_spirv_types(&mut self) {
+    pub fn require_spirv_types(&mut self) {
         let undefined = self
             .named_spirv_types
             .iter()
@@ -312,7 +312,7 @@ impl<'a> Checker<'a, '_> {
         Ok(Ty::Spirv(ty, size?))
     }
 
-    pub(super) fn spirv_operand(&mut self, ty: Ty<'a>) -> SpirvTypeOperand {
+    pub fn spirv_operand(&mut self, ty: Ty<'a>) -> SpirvTypeOperand {
         match ty {
             Ty::IntegralConstant(scalar, value, literal) => SpirvTypeOperand {
                 ty: self.ir_type(scalar.into()),

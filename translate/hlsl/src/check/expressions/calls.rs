@@ -4,9 +4,9 @@ use shale_translate_cfamily::syntax::ExpressionKind;
 use shale_translate_cfamily::{Outcome, Point, Symbol};
 use smallvec::SmallVec;
 
-use super::lookup::Wanted;
-use super::names::{Candidate, Entity};
-use super::{Checker, ScopeId};
+use crate::check::lookup::Wanted;
+use crate::check::names::{Candidate, Entity};
+use crate::check::{Checker, ScopeId};
 use crate::syntax::{Expression, OwnExpression, Path, Segment};
 use crate::tree::{Category, Checked, Kind, Node};
 use crate::ty::Ty;
@@ -16,7 +16,7 @@ type Arguments<'a> = SmallVec<[Checked<'a>; 8]>;
 
 /// A call whose function is yet to be picked.
 #[derive(Clone, Copy)]
-pub(super) struct Call<'c, 'a> {
+pub struct Call<'c, 'a> {
     pub name: &'c Segment<'a>,
     /// What stands before the dot.
     pub object: Option<Checked<'a>>,
@@ -24,7 +24,7 @@ pub(super) struct Call<'c, 'a> {
 }
 
 impl<'a> Checker<'a, '_> {
-    pub(super) fn call(
+    pub fn call(
         &mut self,
         mut callee: Expression<'a>,
         arguments: &[Expression<'a>],
@@ -175,7 +175,7 @@ impl<'a> Checker<'a, '_> {
     }
 
     /// Calls the method `name` of `object`, which overloads an operator.
-    pub(super) fn call_operator(
+    pub fn call_operator(
         &mut self,
         name: Symbol,
         object: Checked<'a>,

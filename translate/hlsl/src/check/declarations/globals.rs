@@ -3,10 +3,10 @@
 use shale_hlsl::{Number, RegisterClass, ResourceType, Shape, Storage};
 use shale_translate_cfamily::Outcome;
 
-use super::Checker;
 use super::attributes::Annotated;
-use super::lookup::Wanted;
-use super::names::Entity;
+use crate::check::Checker;
+use crate::check::lookup::Wanted;
+use crate::check::names::Entity;
 use crate::program::{Global, GlobalId};
 use crate::syntax::{Buffer, Declared, Path};
 use crate::tree::{Checked, Kind};
@@ -25,13 +25,13 @@ fn accepts(object: ResourceType, class: RegisterClass) -> bool {
 }
 
 impl<'a> Checker<'a, '_> {
-    pub(super) fn add_global(&mut self, global: Global<'a>) -> GlobalId {
+    pub fn add_global(&mut self, global: Global<'a>) -> GlobalId {
         self.program.globals.push(global);
         GlobalId(self.program.globals.len() - 1)
     }
 
     /// Declares a global variable, a static member or a static local.
-    pub(super) fn global(
+    pub fn global(
         &mut self,
         declared: &Declared<'a>,
         qualified: Qualified<'a>,
@@ -208,7 +208,7 @@ impl<'a> Checker<'a, '_> {
     }
 
     /// `T S::name = value;`
-    pub(super) fn define_static_member(
+    pub fn define_static_member(
         &mut self,
         declared: &Declared<'a>,
         qualified: Qualified<'a>,
@@ -228,7 +228,7 @@ impl<'a> Checker<'a, '_> {
         }
     }
 
-    pub(super) fn buffer(&mut self, buffer: &'a Buffer<'a>) -> Outcome<()> {
+    pub fn buffer(&mut self, buffer: &'a Buffer<'a>) -> Outcome<()> {
         let name = buffer.declarator.name.last;
         if self.frame.function.is_some() {
             return self.fail(name.point, "a buffer cannot be declared in a function");

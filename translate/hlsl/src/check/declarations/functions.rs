@@ -1,16 +1,14 @@
-//! Functions and methods: their signatures, their declarations and their bodies.
+//! Functions and methods: their signatures, and declaring them once or again.
 
 use shale_flow::Inlining;
-use shale_hlsl::{Direction, Storage};
-use shale_translate_cfamily::control::check_body;
-use shale_translate_cfamily::{Outcome, Reported};
+use shale_hlsl::Direction;
+use shale_translate_cfamily::Outcome;
 use smallvec::SmallVec;
 
-use super::names::{Candidate, Entity};
-use super::{Checker, ScopeId};
-use crate::program::{Definition, Function, FunctionId, Instruction, Parameter};
+use crate::check::names::{Candidate, Entity};
+use crate::check::{Checker, ScopeId};
+use crate::program::{Function, FunctionId, Instruction, Parameter};
 use crate::syntax::{self, BaseType, Declared, Modifiers};
-use crate::tree::{Checked, Demand, Kind, Local};
 use crate::ty::Ty;
 use crate::word;
 
@@ -36,7 +34,7 @@ const NOT_ON_FUNCTIONS: Modifiers = Modifiers::all(&[
 ]);
 
 impl<'a> Checker<'a, '_> {
-    pub(super) fn function_declaration(&mut self, syntax: &'a syntax::Function<'a>) -> Outcome<()> {
+    pub fn function_declaration(&mut self, syntax: &'a syntax::Function<'a>) -> Outcome<()> {
         let (name, point) = (syntax.head.name(), syntax.head.point());
         if self.frame.function.is_some() {
             return self.local_prototype(syntax);
@@ -99,13 +97,13 @@ impl<'a> Checker<'a, '_> {
         })
     }
 
-    pub(super) fn add_function(&mut self, function: Function<'a>) -> FunctionId {
+    pub fn add_function(&mut self, function: Function<'a>) -> FunctionId {
         self.program.functions.push(function);
         FunctionId(self.program.functions.len() - 1)
     }
 
     /// The function in `scope` that `function` declares again.
-    pub(super) fn earlier_declaration(
+    pub fn earlier_declaration(
         &self,
         scope: ScopeId,
         function: &Function<'a>,
@@ -170,7 +168,7 @@ impl<'a> Checker<'a, '_> {
 
     /// The function that `syntax` declares as a member of `home`, with types as the current scope
     /// reads them.
-    pub(super) fn signature(
+    pub fn signature(
         &mut self,
         syntax: &'a syntax::Function<'a>,
         home: ScopeId,
@@ -301,124 +299,11 @@ impl<'a> Checker<'a, '_> {
         }
         Ok(())
     }
-
-    /// Checks the bodies of the methods that were declared after `count` functions.
-    pub(super) fn check_methods_since(&mut self, count: usize) {
-        for id in (count..self.program.functions.len()).map(FunctionId) {
-            if self.program[id].definition.is_none() && !self.templates.defers(id) {
-                self.check_function(id);
-            }
-        }
-    }
-
-    /// Checks the body of a function, if it has one.
-    pub(super) fn check_function(&mut self, id: FunctionId) {
-        let Function {
-            syntax,
-            scope,
-            result,
-            ..
-        } = self.program[id];
-        let Some(block) = &syntax.body else { return };
-        self.in_scope(scope, |checker| {
-            checker.frame.function = Some(id);
-            let errors = checker.unit.error_count();
-            let parameters = checker.declare_parameters(id);
-            let body = check_body(checker, block);
-            if body.falls_off
-                && result != Ty::Void
-                && !checker.frame.switches_on_enumeration
-                && errors == checker.unit.error_count()
-            {
-                checker.error(
-                    block.end,
-                    "control reaches the end of a function that must return a value",
-                );
-            }
-            let frame = &checker.frame;
-            let callees = checker.arena.alloc_slice_copy(&frame.callees);
-            checker.program[id].definition = Some(Definition {
-                parameters,
-
-                body,
-                callees,
-                has_effects: frame.has_effects,
-            });
-        });
-    }
-
-    fn declare_parameters(&mut self, id: FunctionId) -> &'a [&'a Local<'a>] {
-        let Function {
-            syntax,
-            owner,
-            parameters,
-            result,
-            ..
-        } = self.program[id];
-        let mut locals = SmallVec::<[&'a Local<'a>; 8]>::new();
-        if result != Ty::Void {
-            _ = self.complete(result, syntax.head.point());
-        }
-        if let Some(record) = owner {
-            let this = Local {
-                borrowed: true,
-                constant: syntax.constant,
-                ..self.new_local(word::THIS, syntax.head.point(), Ty::Record(record))
-            };
-            locals.push(self.arena.alloc(this));
-            self.frame.this = Some(locals[0]);
-        }
-        for (declared, parameter) in syntax.parameters.iter().zip(parameters) {
-            let local = self.new_local(declared.name(), declared.point(), parameter.ty);
-            let local = self.arena.alloc(Local {
-                constant: parameter.constant,
-                precise: declared.has(word::PRECISE),
-                flat: declared.has(word::NOINTERPOLATION),
-                borrowed: parameter.is_reference,
-                ..local
-            });
-            if local.precise {
-                local.require(Demand::Place);
-            }
-            locals.push(local);
-            let entity = self
-                .complete(parameter.ty, declared.point())
-                .map_or_else(|Reported| Entity::Poisoned, |()| Entity::Local(local));
-            _ = self.declare(declared.name(), declared.point(), entity);
-        }
-        self.arena.alloc_slice_copy(&locals)
-    }
-
-    /// The parameter of the current function that `place` is a part of.
-    pub(super) fn parameter_under(&self, place: Checked<'a>) -> Option<&Parameter<'a>> {
-        let index =
-            (place.local()?.index as usize).checked_sub(self.frame.this.is_some().into())?;
-        self.program[self.frame.function?].parameters.get(index)
-    }
-
-    /// Whether `place` is known to be `groupshared`.
-    pub(super) fn is_group_shared(&self, place: Checked<'a>) -> bool {
-        matches!(place.root().kind, Kind::Global(id) if self.program[id].storage == Storage::GroupShared)
-            || self
-                .parameter_under(place)
-                .is_some_and(|parameter| parameter.is_shared)
-    }
-
-    /// Whether `place` is, or may be, in memory that threads share.
-    pub(super) fn may_be_shared(&self, place: Checked<'a>) -> bool {
-        matches!(
-            place.root().kind,
-            Kind::Element(..) | Kind::Local(Local { borrowed: true, .. })
-        ) || self.is_group_shared(place)
-            || self
-                .parameter_under(place)
-                .is_some_and(Parameter::takes_place)
-    }
 }
 
 impl<'a> Function<'a> {
     /// Whether it and `other` cannot be overloads of one another.
-    pub(super) fn has_signature_of(&self, other: &Self) -> bool {
+    pub fn has_signature_of(&self, other: &Self) -> bool {
         let key = |parameter: &Parameter<'a>| (parameter.ty, parameter.takes_place());
         self.parameters
             .iter()

@@ -5,15 +5,37 @@ use shale_ir::Name;
 use shale_translate_cfamily::syntax::ExpressionKind;
 use shale_translate_cfamily::{Outcome, Symbol};
 
-use super::Checker;
+use crate::check::Checker;
 use crate::options::STAGES;
 use crate::syntax::{Annotation, AnnotationKind, Attribute, Declared, Expression};
 use crate::ty::Qualified;
 use crate::word;
 
+/// The `vk::` attributes that give a variable its storage, and whether each takes a number.
+const STORAGES: [(&str, Storage, bool); 6] = [
+    ("push_constant", Storage::PushConstant, false),
+    ("shader_record_ext", Storage::ShaderRecord, false),
+    ("shader_record_nv", Storage::ShaderRecord, false),
+    ("constant_id", Storage::SpecializationConstant, true),
+    ("ext_builtin_input", Storage::BuiltinInput, true),
+    ("ext_builtin_output", Storage::BuiltinOutput, true),
+];
+
+/// The other `vk::` attributes that mean nothing without their arguments.
+const WITH_ARGUMENTS: [&str; 8] = [
+    "binding",
+    "counter_binding",
+    "input_attachment_index",
+    "location",
+    "index",
+    "offset",
+    "builtin",
+    "image_format",
+];
+
 /// All that a declaration says beside its name and its type.
 #[derive(Default)]
-pub(super) struct Annotated {
+pub struct Annotated {
     pub annotations: Annotations,
     pub binding: Binding,
     /// The storage that a `vk::` attribute asks for.
@@ -21,7 +43,7 @@ pub(super) struct Annotated {
 }
 
 impl<'a> Checker<'a, '_> {
-    pub(super) fn annotate(
+    pub fn annotate(
         &mut self,
         declared: &Declared<'a>,
         qualified: Qualified<'a>,
@@ -49,7 +71,7 @@ impl<'a> Checker<'a, '_> {
         Ok(annotated)
     }
 
-    pub(super) fn annotate_name(
+    pub fn annotate_name(
         &mut self,
         attributes: &[Attribute<'a>],
         annotations: &[Annotation<'a>],
@@ -155,7 +177,18 @@ impl<'a> Checker<'a, '_> {
             storage,
         } = annotated;
         let name = self.attribute_name(attribute);
-        let mut place = None;
+        if let Some(&(_, asked, takes_id)) = STORAGES.iter().find(|row| row.0 == name) {
+            binding.id = match attribute.arguments {
+                [id] if takes_id => Some(self.word(id)?),
+                [] if !takes_id => None,
+                _ => return self.wrong_arguments(attribute),
+            };
+            if storage.replace(asked).is_some() {
+                let message = format!("'vk::{name}' conflicts with an attribute before it");
+                return self.fail(attribute.point, message);
+            }
+            return Ok(());
+        }
         match (name, attribute.arguments) {
             ("binding", [number, set @ ..]) if set.len() <= 1 => {
                 binding.binding = Some(self.word(number)?);
@@ -166,74 +199,51 @@ impl<'a> Checker<'a, '_> {
                 binding.input_attachment = Some(self.word(number)?)
             }
             ("combinedimagesampler", []) => binding.combined = true,
-            ("push_constant", []) => place = Some(Storage::PushConstant),
-            ("shader_record_ext" | "shader_record_nv", []) => place = Some(Storage::ShaderRecord),
-            ("constant_id", [id]) => {
-                (place, binding.id) = (Some(Storage::SpecializationConstant), Some(self.word(id)?))
-            }
-            ("ext_builtin_input", [id]) => {
-                (place, binding.id) = (Some(Storage::BuiltinInput), Some(self.word(id)?))
-            }
-            ("ext_builtin_output", [id]) => {
-                (place, binding.id) = (Some(Storage::BuiltinOutput), Some(self.word(id)?))
-            }
             ("location", [number]) => annotations.location = Some(self.word(number)?),
             ("index", [number]) => annotations.index = Some(self.word(number)?),
             ("offset", [number]) => annotations.offset = Some(self.word(number)?),
             ("builtin", [text]) => annotations.builtin = Some(self.string(text)?),
             ("image_format", [text]) => annotations.image_format = Some(self.string(text)?),
             ("aliased_pointer", []) => annotations.aliased = true,
-            ("ext_storage_class", [number]) => annotations.storage_class = Some(self.word(number)?),
-            ("ext_capability", [number]) => annotations
-                .requirements
-                .capabilities
-                .push(self.word(number)?),
-            ("ext_extension", [text]) => {
-                annotations.requirements.extensions.push(self.string(text)?)
-            }
-            (
-                "ext_decorate" | "ext_decorate_id" | "ext_decorate_string",
-                [number, operands @ ..],
-            ) => {
-                let mut decoration = SpirvDecoration {
-                    decoration: self.word(number)?,
-                    ids: name == "ext_decorate_id",
-                    ..SpirvDecoration::default()
-                };
-                for operand in operands {
-                    if name == "ext_decorate_string" {
-                        decoration.strings.push(self.string(operand)?)
-                    } else {
-                        decoration.words.push(self.word(operand)?)
-                    }
-                }
-                annotations.decorations.push(decoration);
-            }
-            (
-                "binding"
-                | "counter_binding"
-                | "input_attachment_index"
-                | "push_constant"
-                | "constant_id"
-                | "location"
-                | "index"
-                | "offset"
-                | "builtin"
-                | "image_format",
-                _,
-            ) => return self.wrong_arguments(attribute),
-            _ => {}
-        }
-        if place.is_some() && std::mem::replace(storage, place).is_some() {
-            return self.fail(
-                attribute.point,
-                format!("'vk::{name}' conflicts with an attribute before it"),
-            );
+            _ if WITH_ARGUMENTS.contains(&name) => return self.wrong_arguments(attribute),
+            (_, arguments) => self.inline_spirv_attribute(annotations, name, arguments)?,
         }
         Ok(())
     }
 
-    pub(super) fn wrong_arguments<T>(&mut self, attribute: &Attribute<'a>) -> Outcome<T> {
+    fn inline_spirv_attribute(
+        &mut self,
+        annotations: &mut Annotations,
+        name: &str,
+        arguments: &[Expression<'a>],
+    ) -> Outcome<()> {
+        let requirements = &mut annotations.requirements;
+        match (name, arguments) {
+            ("ext_storage_class", [number]) => annotations.storage_class = Some(self.word(number)?),
+            ("ext_capability", [number]) => requirements.capabilities.push(self.word(number)?),
+            ("ext_extension", [text]) => requirements.extensions.push(self.string(text)?),
+            ("ext_decorate" | "ext_decorate_id", [number, operands @ ..]) => {
+                annotations.decorations.push(SpirvDecoration {
+                    decoration: self.word(number)?,
+                    ids: name == "ext_decorate_id",
+                    words: self.words(operands)?,
+                    ..SpirvDecoration::default()
+                })
+            }
+            ("ext_decorate_string", [number, operands @ ..]) => {
+                let strings: Outcome<_> = operands.iter().map(|text| self.string(text)).collect();
+                annotations.decorations.push(SpirvDecoration {
+                    decoration: self.word(number)?,
+                    strings: strings?,
+                    ..SpirvDecoration::default()
+                })
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    pub fn wrong_arguments<T>(&mut self, attribute: &Attribute<'a>) -> Outcome<T> {
         self.fail(
             attribute.point,
             format!(
@@ -245,14 +255,25 @@ impl<'a> Checker<'a, '_> {
     }
 
     /// The name of `attribute` in lower case, since its case does not matter.
-    pub(super) fn attribute_name(&self, attribute: &Attribute<'a>) -> &'a str {
+    pub fn attribute_name(&self, attribute: &Attribute<'a>) -> &'a str {
         let name = self.arena.alloc_str(self.text(attribute.name));
         name.make_ascii_lowercase();
         name
     }
 
+    /// The first of `attributes` that is called `name`, which is in lower case.
+    pub fn find_attribute(
+        &self,
+        attributes: &'a [Attribute<'a>],
+        name: &str,
+    ) -> Option<&'a Attribute<'a>> {
+        attributes
+            .iter()
+            .find(|it| self.text(it.name).eq_ignore_ascii_case(name))
+    }
+
     /// The value of an attribute's argument that is a 32-bit number.
-    pub(super) fn word(&mut self, argument: Expression<'a>) -> Outcome<u32> {
+    pub fn word(&mut self, argument: Expression<'a>) -> Outcome<u32> {
         let value = self.integer(argument, "the argument of this attribute")?;
         u32::try_from(value).or_else(|_| {
             self.fail(
@@ -262,8 +283,15 @@ impl<'a> Checker<'a, '_> {
         })
     }
 
+    pub fn words(&mut self, arguments: &[Expression<'a>]) -> Outcome<Vec<u32>> {
+        arguments
+            .iter()
+            .map(|argument| self.word(argument))
+            .collect()
+    }
+
     /// The content of an attribute's argument that is a string.
-    pub(super) fn string_text(&mut self, argument: Expression<'a>) -> Outcome<&'a str> {
+    pub fn string_text(&mut self, argument: Expression<'a>) -> Outcome<&'a str> {
         match argument.kind {
             ExpressionKind::String(text) => Ok(text),
             _ => self.fail(
@@ -273,7 +301,7 @@ impl<'a> Checker<'a, '_> {
         }
     }
 
-    pub(super) fn string(&mut self, argument: Expression<'a>) -> Outcome<Name> {
+    pub fn string(&mut self, argument: Expression<'a>) -> Outcome<Name> {
         let text = self.string_text(argument)?;
         Ok(self.ir.name(text))
     }

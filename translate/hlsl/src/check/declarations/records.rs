@@ -1,15 +1,15 @@
-//! Structs, classes, interfaces and enumerations.
+//! Structs, classes and interfaces.
 
-use shale_hlsl::{Annotations, Number, Numeric, Scalar, Shape};
+use shale_hlsl::{Annotations, Numeric, Shape};
 use shale_translate_cfamily::{Outcome, Point, Symbol};
 
-use super::lookup::Wanted;
-use super::names::Entity;
-use super::{Checker, ScopeId};
-use crate::program::{Content, Enumeration, EnumerationId, Field, Record, RecordId};
+use crate::check::lookup::Wanted;
+use crate::check::names::Entity;
+use crate::check::{Checker, ScopeId};
+use crate::program::{Content, Field, Record, RecordId};
 use crate::syntax::{self, AnnotationKind, Declaration, Declared, Modifiers, Path};
 use crate::ty::{Qualified, Ty};
-use crate::{fold, word};
+use crate::word;
 
 const NOT_ON_FIELDS: Modifiers = Modifiers::all(&[
     word::EXTERN,
@@ -25,7 +25,7 @@ const NOT_ON_FIELDS: Modifiers = Modifiers::all(&[
 ]);
 
 impl<'a> Field<'a> {
-    pub(super) fn new(name: Symbol, point: Point, ty: Ty<'a>) -> Self {
+    pub fn new(name: Symbol, point: Point, ty: Ty<'a>) -> Self {
         Self {
             name,
             point,
@@ -42,7 +42,7 @@ impl<'a> Field<'a> {
 
 impl<'a> Checker<'a, '_> {
     /// Adds a struct that has no definition yet.
-    pub(super) fn add_record(
+    pub fn add_record(
         &mut self,
         &syntax::Segment { name, point, .. }: &syntax::Segment<'a>,
         parent: ScopeId,
@@ -65,7 +65,7 @@ impl<'a> Checker<'a, '_> {
     }
 
     /// The struct that `struct S` or `struct S { ... }` means.
-    pub(super) fn record_declaration(&mut self, syntax: &'a syntax::Record<'a>) -> Outcome<Ty<'a>> {
+    pub fn record_declaration(&mut self, syntax: &'a syntax::Record<'a>) -> Outcome<Ty<'a>> {
         let name = syntax.name.last;
         let earlier = match syntax.name.as_name() {
             None => Some(self.resolve(&syntax.name, Wanted::Type)?),
@@ -104,7 +104,7 @@ impl<'a> Checker<'a, '_> {
         Ok(Ty::Record(record))
     }
 
-    pub(super) fn define_record(
+    pub fn define_record(
         &mut self,
         record: RecordId,
         syntax: &'a syntax::Record<'a>,
@@ -173,7 +173,7 @@ impl<'a> Checker<'a, '_> {
     }
 
     /// Ends the definition of `record`.
-    pub(super) fn close_record(&mut self, record: RecordId, point: Point) -> Outcome<()> {
+    pub fn close_record(&mut self, record: RecordId, point: Point) -> Outcome<()> {
         let mut total = self.program.content(Ty::Void);
         let mut free_bits = 0;
         for position in 0..self.program[record].fields.len() {
@@ -208,7 +208,7 @@ impl<'a> Checker<'a, '_> {
             .map(drop)
     }
 
-    pub(super) fn field(
+    pub fn field(
         &mut self,
         record: RecordId,
         declared: &Declared<'a>,
@@ -271,101 +271,5 @@ impl<'a> Checker<'a, '_> {
                 ),
             ),
         }
-    }
-
-    /// The enumeration that `enum E` or `enum E { ... }` means.
-    pub(super) fn enumeration(&mut self, syntax: &'a syntax::Enumeration<'a>) -> Outcome<Ty<'a>> {
-        let name = syntax.name.last;
-        if syntax.enumerators.is_none() && syntax.underlying.is_none() && !syntax.scoped {
-            let entity = self.resolve(&syntax.name, Wanted::Type)?;
-            return match self.named_type(entity, &name)?.ty {
-                ty @ Ty::Enumeration(..) => Ok(ty),
-                ty => self.fail(
-                    name.point,
-                    format!("'{}' is not an enumeration", self.spell(ty)),
-                ),
-            };
-        }
-        let ty = match self
-            .names
-            .own_type(self.frame.scope, name.name)
-            .filter(|_| self.frame.function.is_none())
-        {
-            Some(Entity::Type(&Qualified {
-                ty: ty @ Ty::Enumeration(earlier, _),
-                ..
-            })) if !self.program[earlier].defined => ty,
-            _ => {
-                let ty = Ty::Enumeration(
-                    EnumerationId(self.program.enumerations.len()),
-                    self.underlying_scalar(syntax)?,
-                );
-                let scope = self.names.add_scope(self.frame.scope);
-                self.program.enumerations.push(Enumeration {
-                    name: name.name,
-                    scope,
-                    scoped: syntax.scoped,
-                    defined: false,
-                });
-                self.declare(name.name, name.point, self.type_entity(ty))?;
-                ty
-            }
-        };
-        self.enumerators(syntax, ty)?;
-        Ok(ty)
-    }
-
-    fn underlying_scalar(&mut self, syntax: &syntax::Enumeration<'a>) -> Outcome<Scalar> {
-        let Some(name) = syntax.underlying else {
-            return Ok(Scalar::Int);
-        };
-        match self.resolve_type(name)?.ty {
-            Ty::Numeric(Numeric {
-                scalar,
-                shape: Shape::Scalar,
-            }) if !scalar.is_float() => Ok(scalar),
-            ty => self.fail(
-                name.point,
-                format!(
-                    "an enumeration must rest on an integer type, not on '{}'",
-                    self.spell(ty)
-                ),
-            ),
-        }
-    }
-
-    fn enumerators(&mut self, syntax: &syntax::Enumeration<'a>, ty: Ty<'a>) -> Outcome<()> {
-        let Ty::Enumeration(id, scalar) = ty else {
-            return Ok(());
-        };
-        self.program[id].defined |= syntax.enumerators.is_some();
-        let (scope, mut next) = (self.program[id].scope, 0_i64);
-        // Within the braces, an enumerator is a plain integer.
-        let inside = self.names.add_scope(self.frame.scope);
-        for enumerator in syntax.enumerators.unwrap_or_default() {
-            if let Some(initializer) = enumerator.initializer {
-                let outer = std::mem::replace(&mut self.frame.scope, inside);
-                next = self.integer(initializer, "an enumerator").unwrap_or(next);
-                self.frame.scope = outer;
-            }
-            let (name, value) = (
-                enumerator.name.last,
-                fold::convert(Number::Integer(next), Scalar::Int64, scalar),
-            );
-            let entity = Entity::Constant(self.arena.alloc((ty, value)));
-            if let Some(previous) = self.names.own(scope, name.name) {
-                return Err(self.redefinition(name.name, name.point, previous));
-            } else if !syntax.scoped {
-                self.declare(name.name, name.point, entity)?;
-            }
-            self.names.insert(scope, name.name, entity);
-            self.names.insert(
-                inside,
-                name.name,
-                Entity::Constant(self.arena.alloc((scalar.into(), value))),
-            );
-            next = next.wrapping_add(1);
-        }
-        Ok(())
     }
 }

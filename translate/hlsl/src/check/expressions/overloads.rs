@@ -3,8 +3,8 @@
 use shale_hlsl::Direction;
 use shale_translate_cfamily::{Outcome, Reported};
 
-use super::Checker;
-use super::names::Candidate;
+use crate::check::Checker;
+use crate::check::names::Candidate;
 use crate::conversion::Cost;
 use crate::program::{Function, FunctionId, Parameter};
 use crate::tree::{Category, Checked};
@@ -27,7 +27,7 @@ enum Misfit {
 type Rank = (Cost, i64, bool);
 
 impl<'a> Checker<'a, '_> {
-    pub(super) fn call_best(
+    pub fn call_best(
         &mut self,
         candidates: &[Candidate],
         call: Call<'_, 'a>,
@@ -140,7 +140,7 @@ impl<'a> Checker<'a, '_> {
         }
     }
 
-    pub(super) fn spell_call(&self, call: Call<'_, 'a>) -> String {
+    pub fn spell_call(&self, call: Call<'_, 'a>) -> String {
         let types: Vec<_> = call
             .arguments
             .iter()

@@ -4,14 +4,14 @@ use shale_hlsl::SpirvType;
 use shale_translate_cfamily::{Outcome, Point};
 use smallvec::SmallVec;
 
-use super::{Checker, ScopeId};
+use crate::check::{Checker, ScopeId};
 use crate::program::{Function, FunctionId, Parameter};
 use crate::syntax::Expression;
 use crate::tree::{Category, Checked, Demand, Kind};
 use crate::ty::Ty;
 
 /// The variable that an `out` argument names, which may be cast to another aggregate.
-pub(super) fn under_cast(argument: Checked<'_>) -> Checked<'_> {
+pub fn under_cast(argument: Checked<'_>) -> Checked<'_> {
     match argument.kind {
         Kind::Cast(variable) if variable.ty.is_aggregate() && argument.ty.is_aggregate() => {
             variable
@@ -22,7 +22,7 @@ pub(super) fn under_cast(argument: Checked<'_>) -> Checked<'_> {
 
 impl<'a> Checker<'a, '_> {
     /// Calls the function `id`, which the arguments are known to fit.
-    pub(super) fn call_function(
+    pub fn call_function(
         &mut self,
         id: FunctionId,
         object: Option<Checked<'a>>,
@@ -175,7 +175,7 @@ impl<'a> Checker<'a, '_> {
 
     /// Notes that `GetAttributeAtVertex` reads `argument`, here or in a callee. The lowering has the
     /// last word on that; this points at the call where a parameter is passed whole.
-    pub(super) fn read_per_vertex(&mut self, argument: Checked<'a>) -> Outcome<()> {
+    pub fn read_per_vertex(&mut self, argument: Checked<'a>) -> Outcome<()> {
         match argument.kind {
             Kind::Local(local) if !local.flat && self.parameter_under(argument).is_some() => self
                 .fail(
