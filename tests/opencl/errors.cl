@@ -18,4 +18,6 @@ kernel void wrong(global int* p, constant int* c, read_only image2d_t image) {
   // CHECK: errors.cl:17:{{.*}} error: no form of 'write_imagef' takes (read_only image2d_t, int2, float)
   int a[2] = {1, 2, 3};
   // CHECK: errors.cl:19:{{.*}} error: 'int[2]' has no room for this initializer
+  ((global int4*)p)->lo[*c] = 1;
+  // CHECK: errors.cl:21:{{.*}} error: this is constant, and cannot be assigned to
 }

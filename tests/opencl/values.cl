@@ -29,4 +29,21 @@ kernel void values(volatile global uint* out) {
   *out = convert_int_sat(3e9f);
   // CHECK: OpStore %{{.*}} %uint_3 Volatile
   *out = rotate(0x80000001u, 1u);
+
+  uchar narrow = 200;
+  // CHECK: OpStore %{{.*}} %uint_40200 Volatile
+  *out = mad24(narrow, narrow, narrow) + any(narrow);
+
+  uchar text[] = "\xff\200";
+  // CHECK: OpStore %{{.*}} %uint_3383 Volatile
+  *out = sizeof text * 1000 + text[0] + text[1];
+  // Just above the middle of two floats, and too little so for a double to tell.
+  // CHECK: OpStore %{{.*}} %uint_1065353217 Volatile
+  *out = as_uint(1.00000005960464477539062500000001f);
+  struct Nested overridden = {.a = {1, 2}, .a = {4}};
+  // CHECK: OpStore %{{.*}} %uint_40 Volatile
+  *out = overridden.a[0] * 10 + overridden.a[1];
+  switch (count) case 1: count = 0;
+  // CHECK: OpStore %{{.*}} %uint_33 Volatile
+  *out = count;
 }

@@ -1,10 +1,9 @@
 //! Puts optimized code in the form that clspv writes, so that the two compilers' modules compare
-//! line by line, and checks written for one hold for the other. It also refuses code that is still
-//! too deep for SPIR-V.
+//! line by line, and checks written for one hold for the other.
 
 use rustc_hash::FxHashMap;
 use shale_ir::pass::PassInfo;
-use shale_ir::{Builder, EntityMap, Ir, Op, Result, Traits, Value};
+use shale_ir::{Builder, EntityMap, Ir, Op, Traits, Value};
 use shale_spirv::build;
 use shale_spirv::ops::{CompositeExtract, Load};
 use shale_spirv::types::StructType;
@@ -18,34 +17,12 @@ pub static PASS: PassInfo = PassInfo {
     options: &[],
     run: |context, root| {
         for function in context.ir.functions(root) {
-            check_nesting(context.ir, function)?;
             extract_arguments(context.ir, function);
             order_operands(context.ir, function);
         }
         Ok(())
     },
 };
-
-/// How deep selections and loops may nest (SPIR-V 2.17). Inlining and `?:` add to what a source has.
-const NESTING_LIMIT: u32 = 1023;
-
-fn check_nesting(ir: &Ir, function: Op) -> Result<()> {
-    let mut depths = FxHashMap::<Op, u32>::default();
-    for construct in ir.walk(function).filter(|&op| ir.has(op, Traits::INLINE)) {
-        let depth = 1 + ir
-            .parent(construct)
-            .and_then(|outer| depths.get(&outer))
-            .unwrap_or(&0);
-        if depth > NESTING_LIMIT {
-            return Err(ir.error(
-                construct,
-                format!("control flow nests deeper than the limit of {NESTING_LIMIT}"),
-            ));
-        }
-        depths.insert(construct, depth);
-    }
-    Ok(())
-}
 
 fn extract_arguments(ir: &mut Ir, function: Op) {
     let mut arguments = FxHashMap::<(Value, u32), Value>::default();

@@ -118,25 +118,31 @@ fn hexadecimal_float<'a>(whole: &str, rest: &'a str) -> Result<Number<'a>, Strin
 
 /// The value of a character token.
 pub fn character(spelling: &str) -> u32 {
-    unquote(spelling)
-        .chars()
-        .fold(0, |value, character| value << 8 | u32::from(character))
+    bytes(spelling)
+        .into_iter()
+        .fold(0, |value, byte| value << 8 | u32::from(byte))
 }
 
 /// The content of a string or character token, with its escapes replaced.
 pub fn unquote(spelling: &str) -> String {
+    String::from_utf8(bytes(spelling))
+        .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned())
+}
+
+/// The same as bytes, of which an escape with a number gives one.
+pub fn bytes(spelling: &str) -> Vec<u8> {
     let mut rest = spelling
         .get(1..spelling.len().saturating_sub(1))
         .unwrap_or_default();
-    let mut content = String::with_capacity(rest.len());
+    let mut content = Vec::with_capacity(rest.len());
     while let Some((plain, escape)) = rest.split_once('\\') {
-        content.push_str(plain);
+        content.extend(plain.bytes());
         let (radix, digits, most) = escape
             .strip_prefix('x')
             .map_or((8, escape, 3), |digits| (16, digits, 2));
         let length = split_digits(digits, radix).0.len().min(most);
         if let Ok(code) = u32::from_str_radix(&digits[..length], radix) {
-            content.extend(char::from_u32(code));
+            content.push(code as u8);
             rest = &digits[length..];
         } else {
             let mut characters = escape.chars();
@@ -145,11 +151,12 @@ pub fn unquote(spelling: &str) -> String {
                     .find(letter)
                     .map_or(letter, |index| char::from(index as u8 + 7))
             };
-            content.extend(characters.next().map(control));
+            content.extend(String::from_iter(characters.next().map(control)).bytes());
             rest = characters.as_str();
         }
     }
-    content + rest
+    content.extend(rest.bytes());
+    content
 }
 
 /// The string token whose content is `content`.
@@ -203,5 +210,6 @@ mod tests {
         assert_eq!(unquote(r#""a\tb\x41\101\"\\""#), "a\tbAA\"\\");
         assert_eq!(unquote(&quote("c:\\a \"b\"")), "c:\\a \"b\"");
         assert_eq!(character(r"'\n'"), 10);
+        assert_eq!(bytes(r#""\xff\200é""#), b"\xff\x80\xc3\xa9");
     }
 }

@@ -15,6 +15,11 @@ pub trait Language: 'static {
     type Statement<'a>: Copy;
     /// What may be written before a statement.
     type Attributes<'a>: Copy + Default;
+
+    /// Whether `statement` is a label that a jump of the language's own can reach.
+    fn is_label(_statement: Self::Statement<'_>) -> bool {
+        false
+    }
 }
 
 /// An operator with one operand.

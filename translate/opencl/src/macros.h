@@ -13,6 +13,9 @@
 #define cl_khr_local_int32_extended_atomics 1
 #define __kernel_exec(X, T) __kernel
 #define kernel_exec(X, T) __kernel
+#define __builtin_assume(condition) ((void)0)
+#define __builtin_expect(value, expected) (value)
+#define __builtin_offsetof(T, member) ((size_t)&((T*)0)->member)
 #define NULL ((void*)0)
 #define CHAR_BIT 8
 #define SCHAR_MAX 127

@@ -1,7 +1,7 @@
 //! A checked program: typed expressions in which every conversion is explicit.
 
 use shale_opencl::{BinaryOperator, Builtin, Rounding, Space, UnaryOperator};
-use shale_translate_cfamily::control::Body;
+use shale_translate_cfamily::control::{Actions, Body};
 use shale_translate_cfamily::{Point, Symbol};
 
 use crate::ty::Ty;
@@ -20,6 +20,7 @@ pub struct Node<'a> {
 pub enum Operation<'a> {
     /// The bits of each lane.
     Constant(&'a [u64]),
+    /// The null pointer, or in an [`Initializer`] a struct or an array of zeros.
     Null,
     Sampler(u32),
     /// The address of one of [`Definition::locals`].
@@ -42,6 +43,11 @@ pub enum Operation<'a> {
     /// A condition and two sides, of which only one is evaluated unless the condition is a vector.
     Conditional([Typed<'a>; 3]),
     Comma(Typed<'a>, Typed<'a>),
+    /// Statements that no jump leaves, and then the value, if there is one.
+    Block(Actions<'a, Typed<'a>>, Option<Typed<'a>>),
+    /// A jump, and its target. Neither is left once a function has been checked.
+    Goto(u32),
+    Label(u32),
     Assign(&'a Assignment<'a>),
     /// In [`Assignment::combined`], the target's old value.
     Old,

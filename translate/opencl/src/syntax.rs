@@ -11,15 +11,30 @@ impl syntax::Language for OpenCl {
     type Name<'a> = Symbol;
     type Type<'a> = &'a TypeName<'a>;
     type Expression<'a> = OwnExpression<'a>;
-    type Statement<'a> = &'a Declaration<'a>;
+    type Statement<'a> = OwnStatement<'a>;
     type Attributes<'a> = Option<LoopHint>;
+
+    fn is_label(statement: OwnStatement) -> bool {
+        matches!(statement, OwnStatement::Label(_))
+    }
 }
 
 pub type Expression<'a> = syntax::Operand<'a, OpenCl>;
 pub type ExpressionKind<'a> = syntax::ExpressionKind<'a, OpenCl>;
 
 #[derive(Clone, Copy)]
+pub enum OwnStatement<'a> {
+    Declaration(&'a Declaration<'a>),
+    Goto(Symbol),
+    Label(Symbol),
+}
+
+#[derive(Clone, Copy)]
 pub enum OwnExpression<'a> {
+    /// Strings in a row, whose escapes may give any byte.
+    Text(&'a [u8]),
+    /// `({ ... })`
+    Block(&'a syntax::Block<'a, OpenCl>),
     /// `vec_step(x)`
     VectorStep(Measured<'a>),
     /// `_Alignof(T)`
@@ -93,8 +108,7 @@ pub enum Base<'a> {
     /// One that C's keywords spell, such as `unsigned short`.
     Integer(Scalar),
     Record(&'a RecordSyntax<'a>),
-    /// An `enum`, with the constants that it defines.
-    Enumeration(&'a [Enumerator<'a>]),
+    Enumeration(&'a EnumerationSyntax<'a>),
     TypeOf(Measured<'a>),
 }
 
@@ -102,6 +116,14 @@ pub struct RecordSyntax<'a> {
     pub tag: Option<Symbol>,
     pub is_union: bool,
     pub members: Option<&'a [&'a Declaration<'a>]>,
+    pub attributes: &'a [Attribute<'a>],
+    /// The greatest alignment that `#pragma pack` leaves its members.
+    pub packing: Option<u32>,
+}
+
+pub struct EnumerationSyntax<'a> {
+    pub tag: Option<Symbol>,
+    pub enumerators: Option<&'a [Enumerator<'a>]>,
     pub attributes: &'a [Attribute<'a>],
 }
 

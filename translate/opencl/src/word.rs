@@ -14,7 +14,7 @@ shale_translate_cfamily::words! {
     ATTRIBUTE_SHORT = "__attribute",
 
     GENERIC = "generic", GOTO = "goto", VEC_STEP = "vec_step", ALIGNOF = "_Alignof", ALIGNOF_LONG = "__alignof__",
-    UNROLL = "unroll", NOUNROLL = "nounroll",
+    PACK = "pack", UNROLL = "unroll", NOUNROLL = "nounroll",
 }
 
 /// Whether `symbol` can only be a part of the specifiers of a declaration.

@@ -32,6 +32,10 @@ pub enum Domain {
     Any,
     /// Integers.
     Integer,
+    /// `int` and `uint`, to which a narrower scalar is promoted.
+    Word,
+    /// Signed integers, to which a narrow unsigned scalar is promoted.
+    Signed,
     /// `half`, `float` or `double`.
     Float,
     /// Up to four lanes of those.

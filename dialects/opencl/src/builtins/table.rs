@@ -61,8 +61,10 @@ builtins! {
     Integer, "U:T" => Abs;
     Integer, "U:TT" => AbsDiff;
     Integer, "T:T" => Clz Ctz Popcount;
-    Integer, "T:TT" => AddSat SubSat Hadd Rhadd MulHi Rotate Mul24;
-    Integer, "T:TTT" => MadHi MadSat Mad24;
+    Integer, "T:TT" => AddSat SubSat Hadd Rhadd MulHi Rotate;
+    Integer, "T:TTT" => MadHi MadSat;
+    Word, "T:TT" => Mul24;
+    Word, "T:TTT" => Mad24;
     Integer, "W:TU" => Upsample;
     // `dot` of integers, which no name of its own reaches.
     Integer, "A:TM" => IntegerDot;
@@ -84,7 +86,7 @@ builtins! {
     // Relations
     Float, "R:TT" => Isequal Isnotequal Isgreater Isgreaterequal Isless Islessequal Islessgreater Isordered Isunordered;
     Float, "R:T" => Isfinite Isinf Isnan Isnormal Signbit;
-    Integer, "i:T" => Any All;
+    Signed, "i:T" => Any All;
     Any, "T:TTM" => Select;
 
     // Conversions and vectors

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 use shale_ir::{Builder, Ir, Op, Result, SmallVec, Traits, Type, Value, Values};
-use shale_opencl::{self as opencl, Scalar, Target};
+use shale_opencl::{self as opencl, Scalar, Space, Target};
 
 use super::Access;
 use super::cells::{Address, Cells};
@@ -232,7 +232,13 @@ impl Rewriter<'_> {
                 _ => Some(cells.load()),
             }
         };
-        let variables: SmallVec<[Op; 2]> = self.origins.variables(access.pointer).collect();
+        let mut variables: SmallVec<[Op; 2]> = self.origins.variables(access.pointer).collect();
+        // A pointer that was read from memory has more origins than its type allows.
+        let is_shared =
+            |variable: &Op| matches!(self.storages[variable].space, Space::Global | Space::Local);
+        if access.is_atomic && variables.iter().any(is_shared) {
+            variables.retain(|variable| is_shared(variable));
+        }
         let result = self.dispatch(emitter, access, &variables, &mut perform);
         outcome.map(|()| result)
     }

@@ -93,6 +93,7 @@ pub fn check_body<'a, C: CheckStatements<'a>>(
     let mut walk = Walk {
         actions: Vec::new(),
         reachable: true,
+        entered: true,
         breaks: None,
         continues: None,
         depth: 0,
@@ -111,6 +112,8 @@ struct Walk<'a, E> {
     /// Those of each open statement, outermost first.
     actions: Vec<Action<'a, E>>,
     reachable: bool,
+    /// Whether the start of the innermost branch, loop body or case can be reached.
+    entered: bool,
     /// `None` where `break` may not stand; else whether one has been reached.
     breaks: Option<bool>,
     /// Likewise for `continue`.
@@ -180,9 +183,12 @@ impl<'a, E: Copy + 'a> Walk<'a, E> {
             StatementKind::Expression(expression) => {
                 self.push(point, ActionKind::Evaluate(checker.effect(expression)?))
             }
-            StatementKind::Own(own) => checker.own(point, own, labels.is_some(), &mut |checked| {
-                self.push(point, ActionKind::Evaluate(checked))
-            }),
+            StatementKind::Own(own) => {
+                self.reachable |= self.entered && C::Language::is_label(own);
+                checker.own(point, own, labels.is_some(), &mut |checked| {
+                    self.push(point, ActionKind::Evaluate(checked))
+                })
+            }
             StatementKind::Block(ref block) => checker.scoped(|checker| {
                 block
                     .statements
@@ -245,7 +251,9 @@ impl<'a, E: Copy + 'a> Walk<'a, E> {
         checker: &mut C,
         statement: &'a Statement<'a, C::Language>,
     ) {
+        let outer = std::mem::replace(&mut self.entered, self.reachable);
         checker.scoped(|checker| self.statement(checker, statement, None));
+        self.entered = outer;
     }
 
     fn branches<C: CheckStatements<'a, Checked = E>>(
@@ -340,12 +348,15 @@ impl<'a, E: Copy + 'a> Walk<'a, E> {
             point,
             start: self.actions.len(),
         };
-        let outer = self.breaks.replace(false);
+        let outer = (
+            self.breaks.replace(false),
+            std::mem::take(&mut self.entered),
+        );
         self.statement(checker, body, Some(&mut labels));
         self.close_case(checker.arena(), &mut labels);
         self.reachable |=
             self.breaks == Some(true) || labels.reachable && !labels.seen.contains(&None);
-        self.breaks = outer;
+        (self.breaks, self.entered) = outer;
         if labels.reachable {
             let kind = ActionKind::Switch(
                 labels.selector?,
@@ -367,7 +378,7 @@ impl<'a, E: Copy + 'a> Walk<'a, E> {
         if self.actions.len() > labels.start {
             self.close_case(checker.arena(), labels);
         }
-        self.reachable = labels.reachable;
+        (self.reachable, self.entered) = (labels.reachable, labels.reachable);
         let value = value
             .map(|value| checker.label(value, labels.selector?))
             .transpose()?;

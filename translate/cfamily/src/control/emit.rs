@@ -30,6 +30,11 @@ pub fn emit_body<'ir, E: EmitStatements<'ir>>(emitter: &mut E, body: Body<'_, E:
     actions(emitter, body.actions, 0);
 }
 
+/// Emits `list`, of which no action jumps out, where the builder stands.
+pub fn emit_actions<'ir, E: EmitStatements<'ir>>(emitter: &mut E, list: Actions<'_, E::Checked>) {
+    in_turn(emitter, list, 0);
+}
+
 /// Emits a `?:` that runs only one side. `side` emits the value for each truth of `condition`.
 pub fn choose<'ir, E: EmitStatements<'ir>>(
     emitter: &mut E,
@@ -67,6 +72,17 @@ fn actions<'ir, E: EmitStatements<'ir>>(
     list: Actions<'_, E::Checked>,
     depth: usize,
 ) {
+    if in_turn(emitter, list, depth) {
+        flow::Yield::build(emitter.builder(), None);
+    }
+}
+
+/// Emits `list`, and says whether control goes on after it.
+fn in_turn<'ir, E: EmitStatements<'ir>>(
+    emitter: &mut E,
+    list: Actions<'_, E::Checked>,
+    depth: usize,
+) -> bool {
     let nested = |emitter: &mut E, region, list| {
         within(emitter, region, |emitter| {
             descend(depth, || actions(emitter, list, depth + 1))
@@ -111,21 +127,21 @@ fn actions<'ir, E: EmitStatements<'ir>>(
                 let value = value.and_then(|value| emitter.evaluate(value));
                 emitter.locate(action.point);
                 flow::Return::build(emitter.builder(), value);
-                return;
+                return false;
             }
             ActionKind::Break => {
                 emitter.locate(action.point);
                 flow::Break::build(emitter.builder());
-                return;
+                return false;
             }
             ActionKind::Continue => {
                 emitter.locate(action.point);
                 flow::Continue::build(emitter.builder());
-                return;
+                return false;
             }
         }
     }
-    flow::Yield::build(emitter.builder(), None);
+    true
 }
 
 fn loop_clauses<'ir, E: EmitStatements<'ir>>(

@@ -11,7 +11,7 @@ use shale_flow::{BranchHint, LoopHint};
 
 use crate::Point;
 pub use check::{Body, CONTROL_LIMIT, CheckStatements, check_body};
-pub use emit::{EmitStatements, choose, emit_body};
+pub use emit::{EmitStatements, choose, emit_actions, emit_body};
 
 /// What the attributes of a statement ask for.
 #[derive(Clone, Copy, Debug, Default)]

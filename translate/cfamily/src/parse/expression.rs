@@ -262,8 +262,13 @@ fn postfix<'a, 'u, G: Grammar<'a, 'u>>(
 
 #[inline]
 fn primary<'a, 'u, G: Grammar<'a, 'u>>(parser: &mut G) -> Outcome<ExpressionKind<'a, G::Language>> {
+    let token = parser.cursor().token();
+    if matches!(token.kind, TokenKind::String | TokenKind::LeftParen)
+        && let Some(own) = parser.own_expression()?
+    {
+        return Ok(ExpressionKind::Own(own));
+    }
     let cursor = parser.cursor();
-    let token = cursor.token();
     Ok(match token.kind {
         TokenKind::Number => ExpressionKind::Number(cursor.advance().symbol),
         TokenKind::Character => ExpressionKind::Character(cursor.advance().symbol),

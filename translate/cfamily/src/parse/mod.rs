@@ -51,7 +51,7 @@ pub trait Grammar<'a, 'u>: Sized {
     /// Reads a declaration or another statement of the language's own, if one starts here.
     fn own_statement(&mut self) -> Outcome<Option<<Self::Language as Language>::Statement<'a>>>;
 
-    /// At an identifier: reads an expression of the language's own, if one starts here.
+    /// At an identifier, a string or a `(`: reads an expression of the language's own, if one starts here.
     fn own_expression(&mut self) -> Outcome<Option<<Self::Language as Language>::Expression<'a>>> {
         Ok(None)
     }

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::{Grammar, conditional, expression, nested};
-use crate::syntax::{Block, Loop, Operand, Statement, StatementKind};
+use crate::syntax::{Block, Language, Loop, Operand, Statement, StatementKind};
 use crate::{Outcome, TokenKind, word};
 
 type Parsed<'a, 'u, G> = Outcome<StatementKind<'a, <G as Grammar<'a, 'u>>::Language>>;
@@ -43,7 +43,7 @@ pub fn statement<'a, 'u, G: Grammar<'a, 'u>>(
             word::IF => if_statement(parser)?,
             word::FOR => parser.scoped(for_loop)?,
             word::WHILE | word::DO => while_loop(parser)?,
-            word::SWITCH => StatementKind::Switch(head(parser)?, statement(parser)?),
+            word::SWITCH => StatementKind::Switch(head(parser)?, body(parser)?),
             word::CASE | word::DEFAULT => label(parser)?,
             word::BREAK | word::CONTINUE | word::RETURN => jump(parser)?,
             _ => simple_statement(parser)?,
@@ -54,6 +54,32 @@ pub fn statement<'a, 'u, G: Grammar<'a, 'u>>(
             kind,
         }))
     })
+}
+
+/// Reads what an `if`, a loop or a `switch` governs. Labels and their statement become a block.
+fn body<'a, 'u, G: Grammar<'a, 'u>>(parser: &mut G) -> Outcome<&'a Statement<'a, G::Language>> {
+    let is_label = |statement: &Statement<G::Language>| match statement.kind {
+        StatementKind::Own(own) => G::Language::is_label(own),
+        ref kind => matches!(kind, StatementKind::Label(_)),
+    };
+    let mut last = statement(parser)?;
+    if !is_label(last) {
+        return Ok(last);
+    }
+    let mut statements = vec![last];
+    while is_label(last) {
+        last = statement(parser)?;
+        statements.push(last);
+    }
+    let arena = parser.cursor().arena;
+    Ok(arena.alloc(Statement {
+        point: statements[0].point,
+        attributes: Default::default(),
+        kind: StatementKind::Block(Block {
+            statements: arena.alloc_slice_copy(&statements),
+            end: last.point,
+        }),
+    }))
 }
 
 /// Reads a declaration, an expression or nothing, and the semicolon.
@@ -89,9 +115,9 @@ fn head<'a, 'u, G: Grammar<'a, 'u>>(parser: &mut G) -> Outcome<Operand<'a, G::La
 
 fn if_statement<'a, 'u, G: Grammar<'a, 'u>>(parser: &mut G) -> Parsed<'a, 'u, G> {
     let condition = head(parser)?;
-    let then = statement(parser)?;
+    let then = body(parser)?;
     let otherwise = if parser.cursor().eat_word(word::ELSE) {
-        Some(statement(parser)?)
+        Some(body(parser)?)
     } else {
         None
     };
@@ -111,7 +137,7 @@ fn for_loop<'a, 'u, G: Grammar<'a, 'u>>(parser: &mut G) -> Parsed<'a, 'u, G> {
         start: Some(arena.alloc(start)),
         condition: optional_expression(parser, TokenKind::Semicolon)?,
         step: optional_expression(parser, TokenKind::RightParen)?,
-        body: statement(parser)?,
+        body: body(parser)?,
         tests_last: false,
     })))
 }
@@ -119,7 +145,7 @@ fn for_loop<'a, 'u, G: Grammar<'a, 'u>>(parser: &mut G) -> Parsed<'a, 'u, G> {
 fn while_loop<'a, 'u, G: Grammar<'a, 'u>>(parser: &mut G) -> Parsed<'a, 'u, G> {
     let tests_last = parser.cursor().eat_word(word::DO);
     let (condition, body) = if tests_last {
-        let body = statement(parser)?;
+        let body = body(parser)?;
         if parser.cursor().token().symbol != word::WHILE {
             return Err(parser.cursor().expected("'while' after the body of 'do'"));
         }
@@ -127,7 +153,7 @@ fn while_loop<'a, 'u, G: Grammar<'a, 'u>>(parser: &mut G) -> Parsed<'a, 'u, G> {
         parser.cursor().expect(TokenKind::Semicolon)?;
         (condition, body)
     } else {
-        (head(parser)?, statement(parser)?)
+        (head(parser)?, body(parser)?)
     };
     let repeated = Loop {
         start: None,

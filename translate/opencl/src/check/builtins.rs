@@ -51,7 +51,9 @@ fn deduce(domain: Domain, letters: &[u8], arguments: &[Typed]) -> Option<Numeric
         found
     };
     match domain {
-        Domain::Integer => Some(found).filter(|_| !found.scalar.is_float()),
+        Domain::Integer | Domain::Word | Domain::Signed if found.scalar.is_float() => None,
+        Domain::Word => Some(promoted(found)).filter(|word| word.scalar.size() == 4),
+        Domain::Signed if !found.scalar.is_signed() => Some(promoted(found)),
         Domain::Float | Domain::Geometric if !found.scalar.is_float() => {
             (found.lanes == 1 && pointee.is_none()).then_some(Scalar::Float.into())
         }

@@ -74,7 +74,8 @@ impl<'a> Checker<'a, '_> {
             return Ok(None);
         }
         let ty = self.derive(point, base, declarator.derivations)?;
-        let ty = self.aligned(ty, &attributes)?;
+        let ty = self.widened(ty, &attributes)?;
+        let ty = self.aligned(ty, &attributes, specifiers.is_typedef)?;
         if specifiers.is_typedef {
             if let Kind::Record(record) = ty.kind
                 && record.name.get().is_none()
@@ -253,6 +254,10 @@ impl<'a> Checker<'a, '_> {
         }
         let mut bytes = vec![0; size as usize];
         for &(offset, part) in initializer.parts {
+            if part.ty.is_aggregate() && matches!(part.operation, Operation::Null) {
+                bytes[offset as usize..][..self.size_of(point, part.ty)? as usize].fill(0);
+                continue;
+            }
             let Some((numeric, lanes)) = part.ty.numeric().zip(part.constant()) else {
                 return self.fail(
                     part.point,
@@ -316,7 +321,10 @@ impl<'a> Checker<'a, '_> {
         };
         let same = self.overloads(last).find(is_same);
         if let Some(same) = same {
-            self.program.functions[same].parameters = parameters;
+            let function = &mut self.program.functions[same];
+            if function.definition.is_none() {
+                function.parameters = parameters;
+            }
             return Ok(same);
         } else if let Some(last) = last.filter(|_| !is_overloadable) {
             self.unit.error(
@@ -448,7 +456,7 @@ impl<'a> Checker<'a, '_> {
             );
         }
         (self.function, self.locals) = (Some(function), parameters.to_vec());
-        let body = self.in_scope(|checker| {
+        let mut body = self.in_scope(|checker| {
             for (index, &Variable { point, name, ty }) in parameters.iter().enumerate() {
                 let variable = checker.variable_at(point, ty, Operation::Local(index), None);
                 _ = name
@@ -457,6 +465,7 @@ impl<'a> Checker<'a, '_> {
             }
             check_body(checker, body)
         });
+        body.actions = self.structure(body.actions);
         self.function = None;
         let function = &mut self.program.functions[function];
         (function.point, function.definition) = (

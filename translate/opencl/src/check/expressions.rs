@@ -43,7 +43,9 @@ impl<'a> Checker<'a, '_> {
                     u8::try_from(code).map_or(i64::from(code), |byte| byte.cast_signed().into()),
                 ))
             }
-            ExpressionKind::String(text) => self.string(point, text),
+            ExpressionKind::String(text) => self.string(point, text.as_bytes()),
+            ExpressionKind::Own(OwnExpression::Text(bytes)) => self.string(point, bytes),
+            ExpressionKind::Own(OwnExpression::Block(block)) => self.block_expression(point, block),
             ExpressionKind::Boolean(truth) => Ok(self.integer(point, Scalar::Bool, truth)),
             ExpressionKind::Name(name) => self.name(point, name),
             ExpressionKind::Parenthesized(inner) => self.expression(inner),
@@ -156,17 +158,25 @@ impl<'a> Checker<'a, '_> {
                         );
                     }
                 };
-                (
-                    scalar,
-                    crate::fold::convert(value.to_bits(), Scalar::Double, scalar),
-                )
+                // Going by way of a double would round twice.
+                match self
+                    .spelling(spelling)
+                    .trim_end_matches(['f', 'F'])
+                    .parse::<f32>()
+                {
+                    Ok(float) if scalar == Scalar::Float => (scalar, float.to_bits().into()),
+                    _ => (
+                        scalar,
+                        crate::fold::convert(value.to_bits(), Scalar::Double, scalar),
+                    ),
+                }
             }
             Err(message) => return self.fail(point, message),
         };
         Ok(self.constant(point, scalar.into(), &[bits]))
     }
 
-    fn string(&mut self, point: Point, text: &str) -> Outcome<Typed<'a>> {
+    fn string(&mut self, point: Point, text: &[u8]) -> Outcome<Typed<'a>> {
         let letter = Ty::from(Scalar::Char).qualified(Qualifiers {
             space: Some(Space::Constant),
             ..Qualifiers::default()
@@ -179,7 +189,7 @@ impl<'a> Checker<'a, '_> {
                 ty,
             },
             Space::Constant,
-            Some(text.bytes().chain([0]).collect()),
+            Some([text, &[0]].concat()),
             None,
         ))
     }
@@ -198,7 +208,7 @@ impl<'a> Checker<'a, '_> {
                 let name = self
                     .spelling(self.program.functions[function].name)
                     .to_owned();
-                return self.string(point, &name);
+                return self.string(point, name.as_bytes());
             }
             None => format!("use of undeclared identifier '{spelling}'"),
         };

@@ -6,7 +6,7 @@ use shale_opencl::Scalar;
 use shale_translate_cfamily::{Outcome, Point};
 
 use super::Checker;
-use crate::program::{Initializer, Typed};
+use crate::program::{Initializer, Operation, Typed};
 use crate::syntax::{Designator, Expression, ExpressionKind, OwnExpression};
 use crate::ty::{Kind, Member, Ty};
 
@@ -23,6 +23,14 @@ struct Item<'a> {
 struct Parts<'a> {
     values: Vec<(u32, Typed<'a>)>,
     has_gaps: bool,
+    /// An offset in the furthest part that has a value.
+    furthest: Option<u32>,
+}
+
+impl Parts<'_> {
+    fn reach(&mut self, offset: u32) {
+        self.furthest = self.furthest.max(Some(offset));
+    }
 }
 
 impl<'a> From<Expression<'a>> for Item<'a> {
@@ -68,7 +76,7 @@ impl<'a> Checker<'a, '_> {
         if ty.is_aggregate()
             && !matches!(
                 syntax.kind,
-                ExpressionKind::List(_) | ExpressionKind::String(_)
+                ExpressionKind::List(_) | ExpressionKind::Own(OwnExpression::Text(_))
             )
         {
             let value = self.value(syntax)?;
@@ -108,16 +116,22 @@ impl<'a> Checker<'a, '_> {
         let value = match (&item.syntax.kind, ty.kind) {
             (&ExpressionKind::List(elements), _) => {
                 items.pop_front();
+                self.start_afresh(point, ty, offset, parts);
                 return self.descend(|checker| checker.braced(point, ty, offset, elements, parts));
             }
-            (&ExpressionKind::String(text), Kind::Array(element, length))
+            (&ExpressionKind::Own(OwnExpression::Text(text)), Kind::Array(element, length))
                 if matches!(element.scalar(), Some(Scalar::Char | Scalar::Uchar)) =>
             {
-                let bytes = (0..length.unwrap_or(u32::MAX)).zip(text.bytes().chain([0]));
+                self.start_afresh(point, ty, offset, parts);
+                let bytes = (0..length.unwrap_or(u32::MAX)).zip(text.iter().copied().chain([0]));
                 parts.values.extend(bytes.map(|(index, byte)| {
-                    (offset + index, self.integer(point, Scalar::Char, byte))
+                    (
+                        offset.saturating_add(index),
+                        self.integer(point, Scalar::Char, byte),
+                    )
                 }));
                 parts.has_gaps = true;
+                parts.reach(offset);
                 items.pop_front();
                 return Ok(text.len() as u32 + 1);
             }
@@ -135,7 +149,17 @@ impl<'a> Checker<'a, '_> {
         }
         items.pop_front();
         parts.values.push((offset, self.convert(value, ty)?));
+        parts.reach(offset.saturating_add(ty.size().unwrap_or(0).saturating_sub(1)));
         Ok(1)
+    }
+
+    /// A list or a string for the `ty` at `offset` overrides all that a designator has put there.
+    fn start_afresh(&self, point: Point, ty: Ty<'a>, offset: u32, parts: &mut Parts<'a>) {
+        if ty.is_aggregate() && parts.furthest >= Some(offset) {
+            parts
+                .values
+                .push((offset, self.node(point, ty, Operation::Null)));
+        }
     }
 
     fn braced(
@@ -150,6 +174,7 @@ impl<'a> Checker<'a, '_> {
             parts
                 .values
                 .push((offset, self.vector_literal(point, numeric, elements, true)?));
+            parts.reach(offset);
             return Ok(1);
         }
         let items = &mut elements
@@ -158,7 +183,7 @@ impl<'a> Checker<'a, '_> {
             .map(Item::from)
             .collect::<VecDeque<_>>();
         parts.has_gaps |= elements.is_empty();
-        let is_text = matches!((elements, ty.kind), ([only], Kind::Array(element, _)) if element.is_integer() && matches!(only.kind, ExpressionKind::String(_)));
+        let is_text = matches!((elements, ty.kind), ([only], Kind::Array(element, _)) if element.is_integer() && matches!(only.kind, ExpressionKind::Own(OwnExpression::Text(_))));
         let length = match ty.is_aggregate() && !is_text {
             true => self.fill_parts(ty, offset, items, true, parts)?,
             false => self.fill(ty, offset, items, parts)?,

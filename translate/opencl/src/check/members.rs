@@ -62,7 +62,9 @@ impl<'a> Checker<'a, '_> {
             {
                 return Ok(self.swizzle(point, base, vector, &[lane as u32]));
             }
-            let lane = base.ty.part(vector.scalar.into(), vector.scalar.size());
+            let mut lane = base.ty.part(vector.scalar.into(), vector.scalar.size());
+            // A store would only reach the copy that is about to be made.
+            lane.qualifiers.is_const |= !matches!(base.operation, Operation::At(..));
             let address = self.address_of_value(base);
             base = self.node(point, self.pointer_to(lane), Operation::Retype(address));
         } else if base.ty.pointee().or(index.ty.pointee()).is_none() {

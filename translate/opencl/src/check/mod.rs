@@ -6,6 +6,7 @@ mod conversions;
 mod declarations;
 mod expressions;
 mod initializers;
+mod jumps;
 mod members;
 mod operators;
 mod statements;
@@ -17,8 +18,9 @@ use shale_translate_cfamily::{Outcome, Point, Scopes, Symbol, Unit};
 
 use crate::program::{Node, Operation, Program, Typed, Variable};
 use crate::syntax::Declaration;
-use crate::ty::{Kind, Record, Ty};
+use crate::ty::{Kind, Ty};
 use crate::{Options, fold};
+use jumps::Labels;
 
 #[derive(Clone, Copy)]
 enum Meaning<'a> {
@@ -35,13 +37,16 @@ struct Checker<'a, 'u> {
     arena: &'a Bump,
     options: &'u Options,
     names: Scopes<Meaning<'a>>,
-    tags: Scopes<&'a Record<'a>>,
+    tags: Scopes<Kind<'a>>,
     /// How many tags the scopes around the innermost one have.
     outer_tags: usize,
     program: Program<'a>,
     /// The function being checked, and its variables so far.
     function: Option<usize>,
     locals: Vec<Variable<'a>>,
+    labels: Labels,
+    /// Whether its statements are those of a `({ ... })`.
+    is_in_expression: bool,
     depth: usize,
 }
 
@@ -62,6 +67,8 @@ pub fn check<'a>(
         program: Program::default(),
         function: None,
         locals: Vec::new(),
+        labels: Labels::default(),
+        is_in_expression: false,
         depth: 0,
     };
     for declaration in declarations {

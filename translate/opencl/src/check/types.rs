@@ -2,14 +2,14 @@
 
 use std::cell::Cell;
 
-use shale_opencl::Scalar;
+use shale_opencl::{Numeric, Scalar};
 use shale_translate_cfamily::{Outcome, Point, Reported};
 
 use super::{Checker, Meaning};
 use crate::predeclared;
 use crate::syntax::{
-    Attribute, Base, Declaration, Derivation, Enumerator, Expression, Measured, RecordSyntax,
-    Specifiers, TypeName,
+    Attribute, Base, Declaration, Derivation, EnumerationSyntax, Expression, Measured,
+    RecordSyntax, Specifiers, TypeName,
 };
 use crate::ty::{Kind, Layout, Member, Record, Ty};
 
@@ -40,7 +40,7 @@ impl<'a> Checker<'a, '_> {
                 Kind::Record(self.descend(|checker| checker.record(specifiers.point, record))?)
                     .into()
             }
-            Base::Enumeration(enumerators) => self.enumeration(enumerators)?,
+            Base::Enumeration(syntax) => self.enumeration(specifiers.point, syntax)?,
             Base::TypeOf(measured) => self.measured(measured)?,
         };
         match (&mut ty.kind, specifiers.access) {
@@ -139,11 +139,13 @@ impl<'a> Checker<'a, '_> {
         }
     }
 
-    /// `ty` with the alignment that an `aligned` among `attributes` asks for.
+    /// `ty` with the alignment that an `aligned` among `attributes` asks for. Only a `typedef`
+    /// can lower it.
     pub(super) fn aligned(
         &mut self,
         mut ty: Ty<'a>,
         attributes: &[Attribute<'a>],
+        is_typedef: bool,
     ) -> Outcome<Ty<'a>> {
         for attribute in attributes
             .iter()
@@ -156,30 +158,62 @@ impl<'a> Checker<'a, '_> {
             if !alignment.is_power_of_two() {
                 return self.fail(attribute.point, "an alignment must be a power of two");
             }
-            ty.forced_alignment = Some(alignment.max(ty.alignment()));
+            let least = if is_typedef { 1 } else { ty.alignment() };
+            ty.forced_alignment = Some(alignment.max(least));
         }
         Ok(ty)
     }
 
-    fn enumeration(&mut self, enumerators: &[Enumerator<'a>]) -> Outcome<Ty<'a>> {
-        let mut next = 0;
+    /// `ty` as the vector that an `ext_vector_type` among `attributes` asks for.
+    pub(super) fn widened(&mut self, ty: Ty<'a>, attributes: &[Attribute<'a>]) -> Outcome<Ty<'a>> {
+        let Some(attribute) = attributes.iter().find(|it| it.name == "ext_vector_type") else {
+            return Ok(ty);
+        };
+        let lanes = attribute
+            .arguments
+            .first()
+            .map_or(Ok(0), |lanes| self.count(lanes))?;
+        match ty.scalar() {
+            Some(scalar) if scalar != Scalar::Bool && lanes > 1 && Numeric::has_length(lanes) => {
+                Ok(Ty::from(scalar.times(lanes)).qualified(ty.qualifiers))
+            }
+            _ => self.fail(attribute.point, "a vector has 2, 3, 4, 8 or 16 numbers"),
+        }
+    }
+
+    /// As in Clang, an `enum` is the first integer that holds its values, unsigned if it can be.
+    fn enumeration(&mut self, point: Point, syntax: &EnumerationSyntax<'a>) -> Outcome<Ty<'a>> {
+        let Some(enumerators) = syntax.enumerators else {
+            return match syntax.tag.and_then(|tag| self.tags.find(tag)) {
+                Some(kind @ Kind::Numeric(_)) => Ok(kind.into()),
+                _ => self.fail(point, "this 'enum' has not been defined"),
+            };
+        };
+        let fitting = |sizes: &[u32], least: i128, greatest: i128| {
+            let mut scalars = sizes.iter().map(|&size| Scalar::integer(size, least < 0));
+            scalars.find(|scalar| scalar.range().0 <= least && greatest <= scalar.range().1)
+        };
+        let (mut next, mut least, mut greatest) = (0, 0, 0);
         for enumerator in enumerators {
             let value = enumerator
                 .value
                 .map_or(Ok(next), |value| self.constant_integer(value))?;
-            let scalar = if value > i32::MAX.into() {
-                Scalar::Uint
-            } else {
-                Scalar::Int
-            };
-            self.declare(
-                enumerator.point,
-                enumerator.name,
-                Meaning::Value(self.integer(enumerator.point, scalar, value)),
-            )?;
-            next = value + 1;
+            let scalar = fitting(&[4], value.min(-1), value).or(fitting(&[4, 8], value, value));
+            let constant = self.integer(enumerator.point, scalar.unwrap_or(Scalar::Ulong), value);
+            self.declare(enumerator.point, enumerator.name, Meaning::Value(constant))?;
+            (next, least, greatest) = (value + 1, least.min(value), greatest.max(value));
         }
-        Ok(Scalar::Int.into())
+        let sizes: &[u32] = if has(syntax.attributes, "packed") {
+            &[1, 2, 4, 8]
+        } else {
+            &[4, 8]
+        };
+        let Some(scalar) = fitting(sizes, least, greatest) else {
+            return self.fail(point, "no integer holds all the values of this 'enum'");
+        };
+        let ty = Ty::from(scalar);
+        syntax.tag.map(|tag| self.tags.declare(tag, ty.kind));
+        Ok(ty)
     }
 
     fn record(&mut self, point: Point, syntax: &RecordSyntax<'a>) -> Outcome<&'a Record<'a>> {
@@ -188,10 +222,10 @@ impl<'a> Checker<'a, '_> {
         } else {
             0
         };
-        let record = syntax
-            .tag
-            .and_then(|tag| self.tags.find_since(tag, since))
-            .unwrap_or_else(|| {
+        let record = match syntax.tag.and_then(|tag| self.tags.find_since(tag, since)) {
+            Some(Kind::Record(record)) => record,
+            Some(_) => return self.fail(point, "this is the tag of an 'enum'"),
+            None => {
                 let name = Cell::new(
                     syntax
                         .tag
@@ -203,9 +237,12 @@ impl<'a> Checker<'a, '_> {
                     layout: Cell::new(None),
                     imported: Cell::new(None),
                 });
-                syntax.tag.map(|tag| self.tags.declare(tag, record));
+                syntax
+                    .tag
+                    .map(|tag| self.tags.declare(tag, Kind::Record(record)));
                 record
-            });
+            }
+        };
         if let Some(members) = syntax.members {
             let layout = self.layout(point, syntax, members)?;
             if record.layout.get().is_some() {
@@ -223,10 +260,13 @@ impl<'a> Checker<'a, '_> {
     fn members(
         &mut self,
         declaration: &Declaration<'a>,
-        is_packed: bool,
+        record: &RecordSyntax<'a>,
     ) -> Outcome<Vec<(Point, Member<'a>)>> {
         let (specifiers, mut members) = (&declaration.specifiers, Vec::new());
-        let base = self.base_type(specifiers)?;
+        let (base, is_packed) = (
+            self.base_type(specifiers)?,
+            has(record.attributes, "packed"),
+        );
         if declaration.declarators.is_empty()
             && matches!(
                 specifiers.base,
@@ -237,14 +277,18 @@ impl<'a> Checker<'a, '_> {
                 specifiers.point,
                 Member {
                     name: None,
-                    ty: base,
+                    ty: Ty {
+                        forced_alignment: is_packed.then_some(1),
+                        ..base
+                    },
                     offset: 0,
                 },
             ));
         }
         for declarator in declaration.declarators {
             let attributes = [specifiers.attributes, declarator.attributes].concat();
-            let mut ty = self.derive(declarator.point, base, declarator.derivations)?;
+            let ty = self.derive(declarator.point, base, declarator.derivations)?;
+            let mut ty = self.widened(ty, &attributes)?;
             if let Kind::Array(element, None) = ty.kind {
                 ty.kind = Kind::Array(element, Some(0));
             }
@@ -255,7 +299,7 @@ impl<'a> Checker<'a, '_> {
                 declarator.point,
                 Member {
                     name: declarator.name,
-                    ty: self.aligned(ty, &attributes)?,
+                    ty: self.aligned(ty, &attributes, false)?,
                     offset: 0,
                 },
             ));
@@ -271,10 +315,13 @@ impl<'a> Checker<'a, '_> {
     ) -> Outcome<Layout<'a>> {
         let (mut members, mut size) = (Vec::new(), 0_u32);
         let mut alignment = self
-            .aligned(Scalar::Char.into(), syntax.attributes)?
+            .aligned(Scalar::Char.into(), syntax.attributes, false)?
             .alignment();
         for declaration in declarations {
-            for (point, member) in self.members(declaration, has(syntax.attributes, "packed"))? {
+            for (point, mut member) in self.members(declaration, syntax)? {
+                if let Some(limit) = syntax.packing {
+                    member.ty.forced_alignment = Some(member.ty.alignment().min(limit));
+                }
                 let offset = if syntax.is_union {
                     0
                 } else {
@@ -296,7 +343,7 @@ impl<'a> Checker<'a, '_> {
         }
         Ok(Layout {
             members: self.arena.alloc_slice_copy(&members),
-            size: size.next_multiple_of(alignment),
+            size: self.within_limit(point, u64::from(size).next_multiple_of(alignment.into()))?,
             alignment,
             depth,
         })

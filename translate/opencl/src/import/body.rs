@@ -6,7 +6,7 @@ use shale_ir::nesting::descend;
 use shale_ir::{Block, Builder, InsertionPoint, Ir, Type, Value, Values};
 use shale_opencl::{self as opencl, Scalar, Space};
 use shale_translate_cfamily::Point;
-use shale_translate_cfamily::control::{EmitStatements, choose, emit_body};
+use shale_translate_cfamily::control::{EmitStatements, choose, emit_actions, emit_body};
 
 use super::Importer;
 use crate::program::{Assignment, Definition, Initializer, Operation, Typed, Variable};
@@ -113,6 +113,10 @@ impl<'a, 'ir> Emitter<'_, 'a, '_, 'ir> {
                 choose(self, condition, ty, |emitter, truth| {
                     emitter.evaluate(if truth { then } else { otherwise })
                 })
+            }
+            Operation::Block(actions, value) => {
+                emit_actions(self, actions);
+                self.evaluate(value?)
             }
             Operation::Deliver(value) => {
                 let (source, entry) = (self.value(value), self.entry);
@@ -348,6 +352,17 @@ impl<'a, 'ir> Emitter<'_, 'a, '_, 'ir> {
             opencl::CopyMemory::build(self.at(node), address, None, ty, whole.alignment());
         }
         for &(offset, part) in initializer.parts {
+            if part.ty.is_aggregate() && matches!(part.operation, Operation::Null) {
+                let (ty, address) = (part.ty.import(self.builder()), self.offset(address, offset));
+                opencl::CopyMemory::build(
+                    self.at(node),
+                    address,
+                    None,
+                    ty,
+                    whole.part(part.ty, offset).alignment(),
+                );
+                continue;
+            }
             let (value, address) = (self.value(part), self.offset(address, offset));
             self.locate(node.point);
             let ty = if part.ty.is_aggregate() {

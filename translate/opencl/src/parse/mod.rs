@@ -2,20 +2,22 @@
 //! questions, for which it tracks which names are types.
 
 mod declarations;
+mod packing;
 mod specifiers;
 
 use bumpalo::Bump;
 use shale_flow::LoopHint;
 use shale_translate_cfamily::parse::{self, Cursor, Grammar};
 use shale_translate_cfamily::{
-    Outcome, Pragma, Preprocessed, Scopes, Symbol, Token, TokenKind, Unit, syntax,
+    Outcome, Pragma, Preprocessed, Scopes, Symbol, Token, TokenKind, Unit, literal, syntax,
 };
 
 use crate::syntax::{
     Base, Declaration, Designator, Expression, ExpressionKind, Measured, OpenCl, OwnExpression,
-    TypeName,
+    OwnStatement, TypeName,
 };
 use crate::{Version, predeclared, word};
+use packing::Packing;
 
 /// What the grammar needs to know of a name.
 #[derive(Clone, Copy, PartialEq)]
@@ -29,6 +31,7 @@ struct Parser<'a, 'u> {
     cursor: Cursor<'a, 'u>,
     roles: Scopes<Role>,
     pragmas: &'a [Pragma],
+    packing: Packing,
     version: Version,
 }
 
@@ -39,11 +42,13 @@ pub fn parse<'a>(
     source: &'a Preprocessed,
     version: Version,
 ) -> Vec<&'a Declaration<'a>> {
+    let packing = Packing::new(unit, &source.pragmas);
     let cursor = Cursor::new(unit, arena, &source.tokens);
     let mut parser = Parser {
         cursor,
         roles: Scopes::default(),
         pragmas: &source.pragmas,
+        packing,
         version,
     };
     let mut declarations = Vec::new();
@@ -82,8 +87,34 @@ impl<'a> Parser<'a, '_> {
     }
 
     fn is_vector(&self, ty: &TypeName<'a>) -> bool {
+        let mut attributes = ty
+            .specifiers
+            .attributes
+            .iter()
+            .chain(ty.declarator.attributes);
         ty.declarator.derivations.is_empty()
-            && matches!(ty.specifiers.base, Base::Named(name) if self.role(name) == Role::VectorType)
+            && (matches!(ty.specifiers.base, Base::Named(name) if self.role(name) == Role::VectorType)
+                || attributes.any(|attribute| attribute.name == "ext_vector_type"))
+    }
+
+    fn text(&mut self) -> OwnExpression<'a> {
+        let mut bytes = Vec::new();
+        while self.cursor.at(TokenKind::String) {
+            let piece = self.cursor.advance().symbol;
+            bytes.extend(literal::bytes(&self.cursor.unit.symbols[piece]));
+        }
+        OwnExpression::Text(self.cursor.arena.alloc_slice_copy(&bytes))
+    }
+
+    /// At a `(`: reads GNU C's `({ ... })`, if that stands here.
+    fn block_expression(&mut self) -> Outcome<Option<OwnExpression<'a>>> {
+        if self.cursor.peek(1).kind != TokenKind::LeftBrace {
+            return Ok(None);
+        }
+        self.cursor.advance();
+        let block = parse::block(self)?;
+        self.cursor.expect(TokenKind::RightParen)?;
+        Ok(Some(OwnExpression::Block(self.cursor.arena.alloc(block))))
     }
 
     /// Reads a type or an expression in parentheses.
@@ -132,24 +163,32 @@ impl<'a, 'u> Grammar<'a, 'u> for Parser<'a, 'u> {
         self.is_vector(ty) && !self.starts_type(self.cursor.peek(1))
     }
 
-    fn own_statement(&mut self) -> Outcome<Option<&'a Declaration<'a>>> {
+    fn own_statement(&mut self) -> Outcome<Option<OwnStatement<'a>>> {
         let token = self.cursor.token();
         if token.symbol == word::GOTO {
-            return Err(self.cursor.error(
-                token.point,
-                "'goto' is not supported; use a loop with 'break' or 'continue'",
-            ));
+            self.cursor.advance();
+            let label = self.member_name()?;
+            self.cursor.expect(TokenKind::Semicolon)?;
+            return Ok(Some(OwnStatement::Goto(label)));
+        } else if token.kind == TokenKind::Identifier
+            && self.cursor.peek(1).kind == TokenKind::Colon
+        {
+            let label = self.member_name()?;
+            self.cursor.advance();
+            return Ok(Some(OwnStatement::Label(label)));
         }
         let is_two_names = token.kind == TokenKind::Identifier
             && self.cursor.peek(1).kind == TokenKind::Identifier
             && !shale_translate_cfamily::word::is_keyword(token.symbol);
         (is_two_names || self.starts_type(token))
-            .then(|| self.declaration(false))
+            .then(|| self.declaration(false).map(OwnStatement::Declaration))
             .transpose()
     }
 
     fn own_expression(&mut self) -> Outcome<Option<OwnExpression<'a>>> {
         let make = match self.cursor.token().symbol {
+            _ if self.cursor.at(TokenKind::String) => return Ok(Some(self.text())),
+            _ if self.cursor.at(TokenKind::LeftParen) => return self.block_expression(),
             word::VEC_STEP => OwnExpression::VectorStep,
             word::ALIGNOF | word::ALIGNOF_LONG => OwnExpression::Alignment,
             _ => return Ok(None),

@@ -5,7 +5,9 @@ use shale_translate_cfamily::parse::{self, Grammar};
 use shale_translate_cfamily::{Outcome, Reported, Symbol, TokenKind};
 
 use super::{Parser, Role};
-use crate::syntax::{Attribute, Base, Enumerator, Qualifiers, RecordSyntax, Specifiers};
+use crate::syntax::{
+    Attribute, Base, EnumerationSyntax, Enumerator, Qualifiers, RecordSyntax, Specifiers,
+};
 use crate::{predeclared, word};
 
 /// The keywords so far that spell an integer type.
@@ -129,13 +131,18 @@ impl<'a> Parser<'a, '_> {
         let tag = (!self.cursor.at(TokenKind::LeftBrace))
             .then(|| self.member_name())
             .transpose()?;
+        let packing = self.packing.at(self.cursor.position());
         let has_body = self.cursor.eat(TokenKind::LeftBrace);
         if keyword == word::ENUM {
-            return Ok(Base::Enumeration(if has_body {
-                self.enumerators()?
-            } else {
-                &[]
-            }));
+            let enumerators = has_body.then(|| self.enumerators()).transpose()?;
+            if has_body {
+                self.attributes(&mut attributes)?;
+            }
+            return Ok(Base::Enumeration(arena.alloc(EnumerationSyntax {
+                tag,
+                enumerators,
+                attributes: arena.alloc_slice_copy(&attributes),
+            })));
         }
         let mut members = Vec::new();
         if has_body {
@@ -147,6 +154,7 @@ impl<'a> Parser<'a, '_> {
         Ok(Base::Record(arena.alloc(RecordSyntax {
             tag,
             is_union: keyword == word::UNION,
+            packing,
             members: has_body.then(|| &*arena.alloc_slice_copy(&members)),
             attributes: arena.alloc_slice_copy(&attributes),
         })))
@@ -198,7 +206,14 @@ impl<'a> Parser<'a, '_> {
         let mut arguments = &[][..];
         if self.cursor.at(TokenKind::LeftParen) {
             match name {
-                "aligned" | "reqd_work_group_size" => arguments = parse::arguments(self)?,
+                "aligned" | "ext_vector_type" | "reqd_work_group_size" => {
+                    arguments = parse::arguments(self)?
+                }
+                // To pass over one of these would change what the program means.
+                "address_space" | "cleanup" | "matrix_type" | "mode" | "vector_size" => {
+                    let message = format!("the attribute '{name}' is not supported");
+                    return Err(self.cursor.error(token.point, message));
+                }
                 _ => self.cursor.skip_brackets(),
             }
         }
