@@ -6,6 +6,7 @@ use std::{fmt, io};
 
 use shale_ir::pass::{PassManager, Pipeline};
 use shale_ir::{Diagnostic, Ir, Op, Result, Severity};
+use shale_translate_cfamily::precedents::Precedents;
 use shale_translate_cfamily::{Includes, Input, SourceFile};
 
 use crate::Registry;
@@ -263,5 +264,9 @@ impl Includes for Recorded<'_> {
             .borrow_mut()
             .extend(file.as_ref().map(|_| path.to_owned()));
         Ok(file)
+    }
+
+    fn precedents(&self) -> Option<&Precedents> {
+        self.includes.precedents()
     }
 }

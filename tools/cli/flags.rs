@@ -17,7 +17,7 @@ enum Form {
     Switch,
     /// `-int8` or `-int8=0`
     Optional,
-    /// `-T ps_6_0` or `--format=json`. After a capital, also `-Tps_6_0`.
+    /// `-T ps_6_0` or `--format=json`. After a capital, also `-Tps_6_0`, and after one letter, `-j4`.
     One,
     /// `-fvk-b-shift 10 all`
     Several(usize),
@@ -80,9 +80,13 @@ impl<T> Flag<T> {
     /// Whether `word`, an argument without its dashes, is this flag, and the value joined to it.
     fn recognize<'a>(&self, word: &'a str) -> Option<Option<&'a str>> {
         let rest = word.strip_prefix(self.name)?;
+        let is_count =
+            self.name.len() == 1 && rest.starts_with(|first: char| first.is_ascii_digit());
         let joins = || {
-            self.name
-                .starts_with(|first: char| first.is_ascii_uppercase())
+            is_count
+                || self
+                    .name
+                    .starts_with(|first: char| first.is_ascii_uppercase())
         };
         match (self.form, rest.strip_prefix('=')) {
             _ if rest.is_empty() => Some(None),

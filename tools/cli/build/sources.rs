@@ -7,6 +7,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::SystemTime;
 use std::{fs, io};
 
+use shale_translate_cfamily::precedents::Precedents;
 use shale_translate_cfamily::{Includes, SourceFile};
 use xxhash_rust::xxh3::xxh3_128;
 
@@ -30,12 +31,15 @@ struct Found {
 }
 
 #[derive(Default)]
-pub(super) struct Sources(Mutex<HashMap<String, Arc<OnceLock<Found>>>>);
+pub(super) struct Sources {
+    files: Mutex<HashMap<String, Arc<OnceLock<Found>>>>,
+    precedents: Precedents,
+}
 
 impl Sources {
     fn with<T>(&self, path: &str, look: impl FnOnce(&Found) -> T) -> T {
         let slot = {
-            let mut files = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut files = self.files.lock().unwrap_or_else(PoisonError::into_inner);
             files
                 .get(path)
                 .cloned()
@@ -64,7 +68,7 @@ impl Sources {
 
     /// Each path that was looked at, with what was there.
     pub fn stamps(&self) -> Vec<(String, Stamp)> {
-        let files = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let files = self.files.lock().unwrap_or_else(PoisonError::into_inner);
         files
             .iter()
             .filter_map(|(path, slot)| Some((path.clone(), slot.get()?.stamp)))
@@ -92,5 +96,9 @@ impl Includes for Tracked<'_> {
             Ok(None) => Ok(None),
             Err(error) => Err(io::Error::new(error.kind(), error.to_string())),
         })
+    }
+
+    fn precedents(&self) -> Option<&Precedents> {
+        Some(&self.sources.precedents)
     }
 }

@@ -4,6 +4,7 @@ use std::io;
 use std::sync::Arc;
 
 use crate::lexer::Lexer;
+use crate::precedents::Precedents;
 use crate::{Point, Symbol, Symbols, Token, TokenKind};
 
 /// How many bytes of source one compile may read, each inclusion counted.
@@ -28,6 +29,11 @@ pub struct SourceFile {
 pub trait Includes {
     /// The file at `path`, or `None` if there is none. A compile asks for a path at most once.
     fn read(&self, path: &str) -> io::Result<Option<Arc<SourceFile>>>;
+
+    /// What other compiles have learnt of these files, if there are such. It saves work, and changes no result.
+    fn precedents(&self) -> Option<&Precedents> {
+        None
+    }
 }
 
 /// [`Includes`] for a source that stands alone.

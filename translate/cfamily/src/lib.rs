@@ -12,6 +12,7 @@ mod file;
 mod lexer;
 pub mod literal;
 pub mod parse;
+pub mod precedents;
 pub mod preprocess;
 mod scope;
 mod sources;

@@ -75,6 +75,17 @@ impl Unit {
         }
     }
 
+    /// Whether no warning has been dropped for the limit.
+    pub fn has_all_warnings(&self) -> bool {
+        self.diagnostics.len() < WARNING_LIMIT
+    }
+
+    /// Takes back each diagnostic after the first `count`, of which none is an error.
+    pub fn retract_since(&mut self, count: usize) {
+        self.diagnostics.truncate(count);
+        self.errors = 0;
+    }
+
     /// Reports an error at `point`.
     #[cold]
     pub fn error(&mut self, point: Point, message: impl Into<String>) -> Reported {
@@ -98,7 +109,7 @@ impl Unit {
     #[cold]
     pub fn warning(&mut self, group: &str, point: Point, message: &str) {
         self.dropped = self.muted
-            || self.diagnostics.len() >= WARNING_LIMIT
+            || !self.has_all_warnings()
             || self
                 .silenced
                 .iter()

@@ -19,6 +19,7 @@
 //! assert!(compiled.output.is_some() && compiled.diagnostics.is_empty());
 //! ```
 
+mod analyze;
 mod builtin;
 mod check;
 mod conversion;
@@ -38,9 +39,8 @@ use bumpalo::Bump;
 use shale_ir::{Ir, Op};
 use shale_translate_cfamily::{Outcome, Preprocessed, Unit};
 
-use ir_types::IrTypes;
+use analyze::Analyzer;
 pub use options::{Options, Profile, Version};
-use program::Program;
 pub use shale_translate_cfamily::{
     Compiled, Includes, Input, NoIncludes, PreprocessOptions, SourceFile,
 };
@@ -48,9 +48,23 @@ pub use shale_translate_cfamily::{
 /// Translates `input` to an `hlsl.module`, which is in no block.
 pub fn import(ir: &mut Ir, input: Input<'_>, options: &Options) -> Compiled<Op> {
     run(input, options, |unit, tokens| {
-        let (arena, mut types) = (Bump::new(), IrTypes::default());
-        let program = parse_and_check(unit, ir, &mut types, &arena, tokens, options)?;
-        Ok(import::import(unit, ir, &mut types, &program, options))
+        let arena = &Bump::new();
+        let analyzer = Analyzer {
+            arena,
+            tokens,
+            options,
+        };
+        let mut analysis = match input.includes.precedents() {
+            Some(precedents) => analyzer.with_precedents(unit, ir, precedents)?,
+            None => analyzer.whole(unit, ir)?,
+        };
+        Ok(import::import(
+            unit,
+            ir,
+            &mut analysis.types,
+            &analysis.program,
+            options,
+        ))
     })
 }
 
@@ -62,34 +76,15 @@ pub fn preprocess(input: Input<'_>, options: &Options) -> Compiled<String> {
 /// The syntax tree of `input` with its types and semantics, as `-ast-dump` prints it.
 pub fn dump_syntax(input: Input<'_>, options: &Options) -> Compiled<String> {
     run(input, options, |unit, tokens| {
-        let arena = Bump::new();
-        let program = parse_and_check(
-            unit,
-            &mut Ir::new(),
-            &mut IrTypes::default(),
-            &arena,
+        let arena = &Bump::new();
+        let analysis = Analyzer {
+            arena,
             tokens,
             options,
-        )?;
-        Ok(dump::dump(unit, &program))
+        }
+        .whole(unit, &mut Ir::new())?;
+        Ok(dump::dump(unit, &analysis.program))
     })
-}
-
-fn parse_and_check<'a>(
-    unit: &mut Unit,
-    ir: &mut Ir,
-    types: &mut IrTypes<'a>,
-    arena: &'a Bump,
-    tokens: &'a Preprocessed,
-    options: &'a Options,
-) -> Outcome<Program<'a>> {
-    let before = unit.diagnostics.len();
-    let declarations = parse::parse(unit, arena, tokens, options.version);
-    // What comes before a syntax error is still checked, and reported first.
-    let syntax_errors = unit.diagnostics.split_off(before);
-    let program = check::check(unit, ir, types, arena, options, declarations);
-    unit.diagnostics.extend(syntax_errors);
-    unit.status().map(|()| program)
 }
 
 /// Preprocesses `input`, and goes on with `rest`.

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 use std::ops::{Index, IndexMut};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use shale_flow::Inlining;
 use shale_hlsl::{
     Annotations, Binding, Direction, Number, Requirements, Scalar, Stage, StageAttributes, Storage,
@@ -26,6 +26,8 @@ macro_rules! tables {
             pub exports: Vec<FunctionId>,
             /// The types that calls of `vk::ext_type_def` functions define, by number.
             pub spirv_types: FxHashMap<u32, shale_ir::Type>,
+            /// The names of the declarations that matter even if nothing uses them.
+            pub traces: FxHashSet<Point>,
             /// `-enable-16bit-types`.
             pub native_16_bit_types: bool,
         }

@@ -193,6 +193,14 @@ impl<'a, 'u> Cursor<'a, 'u> {
         }
     }
 
+    /// Goes to the token at `position`.
+    pub fn go_to(&mut self, position: usize) {
+        self.rewind(Mark {
+            index: position,
+            current: self.tokens[position],
+        });
+    }
+
     /// Goes back to `mark`.
     pub fn rewind(&mut self, mark: Mark) {
         if !self.gave_up {

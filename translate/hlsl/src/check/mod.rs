@@ -18,6 +18,7 @@ mod lookup;
 mod names;
 mod statements;
 mod templates;
+mod traces;
 mod types;
 
 use bumpalo::Bump;

@@ -18,8 +18,11 @@ impl<'a> Parser<'a, '_> {
     pub(super) fn declarations(&mut self, closing: TokenKind) -> &'a [Declaration<'a>] {
         let mut declarations = Vec::new();
         while !self.cursor.at(closing) && !self.cursor.at(TokenKind::End) {
+            if self.pass_unneeded() {
+                continue;
+            }
             let start = self.cursor.mark();
-            match nested(self, Self::declaration) {
+            match self.noting_optional(|parser| nested(parser, Self::declaration)) {
                 Ok(declaration) if self.cursor.unit.error_count() == 0 => {
                     declarations.push(declaration)
                 }
@@ -50,7 +53,12 @@ impl<'a> Parser<'a, '_> {
             _ if self.cursor.eat(TokenKind::Semicolon) => Ok(Declaration::Empty),
             word::NAMESPACE => self.namespace(),
             word::CBUFFER | word::TBUFFER => self.buffer(attributes),
-            word::TEMPLATE => self.template(attributes),
+            word::TEMPLATE => {
+                self.open_templates += 1;
+                let template = self.template(attributes);
+                self.open_templates -= 1;
+                template
+            }
             word::USING => self.using(attributes),
             word::STATIC_ASSERT => self.assertion(),
             word::OPERATOR => self.conversion_operator(attributes),

@@ -6,10 +6,14 @@
 mod annotations;
 mod declarations;
 mod names;
+mod optional;
 mod types;
+
+use std::ops::Range;
 
 use bumpalo::Bump;
 use shale_translate_cfamily::parse::{Cursor, Grammar};
+use shale_translate_cfamily::precedents::Optional;
 use shale_translate_cfamily::{Outcome, Preprocessed, Token, TokenKind, Unit};
 
 use crate::syntax::{
@@ -27,15 +31,21 @@ struct Parser<'a, 'u> {
     packings: Vec<(usize, bool)>,
     /// The attributes of the statement being read, which a declaration takes as its own.
     statement_attributes: &'a [Attribute<'a>],
+    /// The positions of the declarations to pass over, the next one last.
+    unneeded: Vec<Range<usize>>,
+    optional: Vec<Optional>,
+    open_templates: usize,
 }
 
-/// The declarations of `input`, up to the first that has an error. All errors go to `unit`.
+/// The declarations of `input` but the `unneeded` ones, up to the first that has an error, and those of them that
+/// seem optional. All errors go to `unit`.
 pub fn parse<'a>(
     unit: &mut Unit,
     arena: &'a Bump,
     input: &'a Preprocessed,
+    unneeded: &[Range<usize>],
     version: Version,
-) -> &'a [Declaration<'a>] {
+) -> (&'a [Declaration<'a>], Vec<Optional>) {
     let packings = input
         .pragmas
         .iter()
@@ -51,8 +61,11 @@ pub fn parse<'a>(
         version,
         names: KnownNames::default(),
         statement_attributes: &[],
+        unneeded: unneeded.iter().rev().cloned().collect(),
+        optional: Vec::new(),
+        open_templates: 0,
     };
-    parser.declarations(TokenKind::End)
+    (parser.declarations(TokenKind::End), parser.optional)
 }
 
 impl<'a> Parser<'a, '_> {

@@ -35,6 +35,8 @@ pub(super) struct KnownNames {
     anywhere: Vec<Option<Sort>>,
     /// Whether the next name to be declared is that of a template.
     pub in_template_head: bool,
+    /// How many types and templates have been declared.
+    pub type_count: usize,
 }
 
 impl KnownNames {
@@ -42,6 +44,7 @@ impl KnownNames {
         sort.is_template |= std::mem::take(&mut self.in_template_head);
         self.scopes.declare(name, sort);
         if sort != Sort::VALUE {
+            self.type_count += 1;
             let before = self.anywhere(name, symbols);
             self.anywhere[name.index()] = Some(Sort {
                 is_type: sort.is_type | before.is_type,

@@ -16,7 +16,8 @@ impl<'a> Checker<'a, '_> {
     pub fn check_methods_since(&mut self, count: usize) {
         for id in (count..self.program.functions.len()).map(FunctionId) {
             if self.program[id].definition.is_none() && !self.templates.defers(id) {
-                self.check_function(id);
+                let point = self.program[id].syntax.head.point();
+                self.tracing(point, 0, |checker| checker.check_function(id));
             }
         }
     }

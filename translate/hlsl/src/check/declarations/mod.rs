@@ -30,8 +30,18 @@ impl<'a> Checker<'a, '_> {
     pub fn declaration(&mut self, declaration: &'a Declaration<'a>) -> Outcome<()> {
         match *declaration {
             Declaration::Empty => Ok(()),
-            Declaration::Variables(variables) => self.variables(variables, false, &mut |_| {}),
-            Declaration::Function(function) => self.function_declaration(function),
+            Declaration::Variables(variables) => {
+                let point = variables
+                    .declarators
+                    .first()
+                    .map_or(variables.ty.point, |first| first.name.last.point);
+                self.tracing(point, 0, |checker| {
+                    checker.variables(variables, false, &mut |_| {})
+                })
+            }
+            Declaration::Function(function) => self.tracing(function.head.point(), 1, |checker| {
+                checker.function_declaration(function)
+            }),
             Declaration::Buffer(buffer) => self.buffer(buffer),
             Declaration::Template(template) => self.template_declaration(template),
             Declaration::Instantiation(name) => self

@@ -86,6 +86,8 @@ pub(super) struct Templates<'a> {
     pub inline_operands: FxHashMap<shale_ir::Type, Arguments<'a>>,
     depth: usize,
     substitutions: usize,
+    /// How many instances of structs have been given their content.
+    started: usize,
 }
 
 impl<'a> Templates<'a> {
@@ -102,6 +104,11 @@ impl<'a> Templates<'a> {
         self.records
             .get(&record)
             .map(|instance| (instance.template, instance.arguments))
+    }
+
+    /// A number that grows with each instance, and with each body or content that one is given.
+    pub fn extent(&self) -> usize {
+        self.instances.len() + self.called.len() + self.started
     }
 
     pub fn defers(&self, function: FunctionId) -> bool {

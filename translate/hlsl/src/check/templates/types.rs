@@ -140,6 +140,7 @@ impl<'a> Checker<'a, '_> {
             .records
             .entry(record)
             .and_modify(|instance| instance.started = true);
+        self.templates.started += 1;
         self.names
             .insert(bound, self.program[record].name, self.type_entity(ty));
         self.names.scope_mut(self.program[record].scope).parent = Some(bound);
