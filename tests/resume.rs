@@ -18,7 +18,7 @@ fn check(path: &str, options: &Options) {
         "examples/shaders/lighting.hlsli",
         include_str!("../examples/shaders/lighting.hlsli"),
     )];
-    let file = SourceFile::from_bytes(&fs::read(path).unwrap());
+    let file = SourceFile::from_bytes(fs::read(path).unwrap());
     let input = Input {
         name: path,
         file: &file,

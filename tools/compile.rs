@@ -234,7 +234,7 @@ struct Callback<F>(RefCell<F>);
 
 impl<F: FnMut(&str) -> Option<Vec<u8>>> Includes for Callback<F> {
     fn read(&self, path: &str) -> io::Result<Option<Arc<SourceFile>>> {
-        Ok(self.0.borrow_mut()(path).map(|content| SourceFile::from_bytes(&content)))
+        Ok(self.0.borrow_mut()(path).map(SourceFile::from_bytes))
     }
 }
 

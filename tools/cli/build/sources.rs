@@ -90,7 +90,7 @@ impl Includes for Tracked<'_> {
             Ok(Some(content)) => Ok(Some(
                 found
                     .tokenized
-                    .get_or_init(|| SourceFile::from_bytes(content))
+                    .get_or_init(|| SourceFile::from_bytes(content.as_slice()))
                     .clone(),
             )),
             Ok(None) => Ok(None),

@@ -82,7 +82,7 @@ pub(super) fn run(
     import: Option<&'static Driver>,
 ) -> Result<(), Failure> {
     let request = Request::parse(session, arguments, import)?;
-    let file = SourceFile::from_bytes(&session.read(&request.input)?);
+    let file = SourceFile::from_bytes(session.read(&request.input)?);
     let mut diagnostics = Vec::new();
     let outputs = request.produce(
         session,
@@ -100,7 +100,7 @@ struct Disk;
 
 impl Includes for Disk {
     fn read(&self, path: &str) -> io::Result<Option<Arc<SourceFile>>> {
-        Ok(read_include(path)?.map(|content| SourceFile::from_bytes(&content)))
+        Ok(read_include(path)?.map(SourceFile::from_bytes))
     }
 }
 

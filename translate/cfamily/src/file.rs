@@ -1,7 +1,7 @@
 //! A source file, decoded and cut into tokens once, for any number of compiles on any thread.
 
 use std::io;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use crate::lexer::Lexer;
 use crate::precedents::Precedents;
@@ -22,7 +22,8 @@ pub struct SourceFile {
     /// The macro of an `#ifndef` that encloses the whole file.
     pub(crate) guard: Option<Symbol>,
     pub(crate) open_comment: Option<usize>,
-    line_starts: Vec<u32>,
+    /// Found on first use. No code comes from most headers.
+    line_starts: OnceLock<Vec<u32>>,
 }
 
 /// Gives the preprocessor the files that `#include` names.
@@ -56,13 +57,13 @@ impl<const COUNT: usize> Includes for [(&str, &str); COUNT] {
 
 impl SourceFile {
     /// Reads UTF-8, or UTF-16 that starts with a byte order mark.
-    pub fn from_bytes(bytes: &[u8]) -> Arc<Self> {
+    pub fn from_bytes(bytes: impl Into<Vec<u8>>) -> Arc<Self> {
+        let bytes = bytes.into();
         // The decoder asks the processor for its features, which is slow in a virtual machine.
-        let text = match bytes.is_ascii() {
-            true => str::from_utf8(bytes).unwrap_or_default().into(),
-            false => encoding_rs::UTF_8.decode(bytes).0,
-        };
-        Self::from_text(text.into_owned())
+        Self::from_text(match bytes.is_ascii() {
+            true => String::from_utf8(bytes).unwrap_or_default(),
+            false => encoding_rs::UTF_8.decode(&bytes).0.into_owned(),
+        })
     }
 
     /// Takes text that is already decoded.
@@ -77,16 +78,14 @@ impl SourceFile {
             starts_line: true,
             ..Token::end(Point::in_file(lexed.len()))
         });
+        tokens.shrink_to_fit();
         let directives = (0..).zip(&tokens);
         let directives =
             directives.filter(|(_, token)| token.starts_line && token.kind == TokenKind::Hash);
-        let newlines = memchr::memchr_iter(b'\n', lexed.as_bytes());
+
         let mut file = Self {
             directives: directives.map(|(index, _)| index).collect(),
-            line_starts: [0]
-                .into_iter()
-                .chain(newlines.map(|newline| newline as u32 + 1))
-                .collect(),
+            line_starts: OnceLock::new(),
             open_comment: lexer.open_comment,
             guard: None,
             text,
@@ -104,8 +103,14 @@ impl SourceFile {
 
     /// The line and the column of `offset`, both counted from 1.
     pub(crate) fn line_and_column(&self, offset: u32) -> (u32, u32) {
-        let line = self.line_starts.partition_point(|&start| start <= offset);
-        (line as u32, offset - self.line_starts[line - 1] + 1)
+        let starts = self.line_starts.get_or_init(|| {
+            let newlines = memchr::memchr_iter(b'\n', self.text.as_bytes());
+            [0].into_iter()
+                .chain(newlines.map(|newline| newline as u32 + 1))
+                .collect()
+        });
+        let line = starts.partition_point(|&start| start <= offset);
+        (line as u32, offset - starts[line - 1] + 1)
     }
 
     /// The tokens after the one at `index`, up to the end of its logical line.

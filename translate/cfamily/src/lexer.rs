@@ -1,5 +1,6 @@
 //! Text to tokens. The lexer refuses nothing, since any part of a file may be skipped by `#if`.
 
+use crate::symbol::Key;
 use crate::{Point, Symbol, Symbols, Token, TokenKind};
 
 /// Reads tokens whose points are offsets into the text.
@@ -11,15 +12,43 @@ pub(crate) struct Lexer<'a> {
     pub open_comment: Option<usize>,
 }
 
-static IN_WORD: [bool; 256] = {
-    let mut table = [false; 256];
+/// What a byte starts, as far as it alone tells.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Start {
+    Word,
+    /// A token that is this one byte, whatever follows.
+    Alone(TokenKind),
+    /// White space, or perhaps a comment or a line splice.
+    Gap,
+    Other,
+}
+
+static STARTS: [Start; 256] = {
+    let mut table = [Start::Other; 256];
     let mut byte = 0;
     while byte < 256 {
-        table[byte] = matches!(byte as u8, b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'_' | b'$');
+        table[byte] = match byte as u8 {
+            b'0'..=b'9' => Start::Other,
+            letter if is_in_word(letter) => Start::Word,
+            sign @ (b'(' | b')' | b'[' | b']' | b'{' | b'}' | b',' | b';' | b'?' | b'~') => {
+                Start::Alone(punctuation(&[sign]))
+            }
+            ..=b' ' | b'/' | b'\\' | 0x80.. => Start::Gap,
+            _ => Start::Other,
+        };
         byte += 1;
     }
     table
 };
+
+/// It has no branch, so that many bytes are tested at once.
+#[inline]
+const fn is_in_word(byte: u8) -> bool {
+    ((byte | 0x20).wrapping_sub(b'a') < 26)
+        | (byte.wrapping_sub(b'0') < 10)
+        | (byte == b'_')
+        | (byte == b'$')
+}
 
 impl<'a> Lexer<'a> {
     pub fn new(text: &'a str) -> Self {
@@ -37,16 +66,8 @@ impl<'a> Lexer<'a> {
             let previous_end = self.offset;
             let after_space = self.skip_space();
             let start = self.offset;
-            let Some(kind) = self.scan() else { return };
-            let symbol = match kind {
-                TokenKind::Identifier | TokenKind::Number | TokenKind::Stray => {
-                    symbols.intern(&self.text[start..self.offset])
-                }
-                TokenKind::String | TokenKind::Character => {
-                    let spelling = &self.text[start..self.offset];
-                    symbols.intern(&spelling.replace("\\\r\n", "").replace("\\\n", ""))
-                }
-                _ => Symbol::default(),
+            let Some((kind, symbol)) = self.read(symbols) else {
+                return;
             };
             let token = Token {
                 starts_line: std::mem::take(&mut self.starts_line),
@@ -54,8 +75,7 @@ impl<'a> Lexer<'a> {
                 ..Token::new(kind, symbol, Point::in_file(start))
             };
             // A gap that is no space is a line splice, which may fall inside a token.
-            if !after_space
-                && start != previous_end
+            if !after_space & (start != previous_end)
                 && let Some(last) = tokens.last_mut()
                 && let Some(joined) = join(*last, token, symbols)
             {
@@ -64,6 +84,50 @@ impl<'a> Lexer<'a> {
                 tokens.push(token);
             }
         }
+    }
+
+    #[inline]
+    fn read(&mut self, symbols: &mut Symbols) -> Option<(TokenKind, Symbol)> {
+        match STARTS[usize::from(self.byte(0))] {
+            Start::Word if let Some(symbol) = self.read_short_word(symbols) => {
+                Some((TokenKind::Identifier, symbol))
+            }
+            Start::Alone(kind) => {
+                self.offset += 1;
+                Some((kind, Symbol::default()))
+            }
+            _ => self.read_any(symbols),
+        }
+    }
+
+    /// Reads a word of fewer than 16 letters of ASCII. Most are, and this takes no loop.
+    #[inline]
+    fn read_short_word(&mut self, symbols: &mut Symbols) -> Option<Symbol> {
+        let (start, &bytes) = (self.offset, self.rest().first_chunk::<16>()?);
+        let inside = u128::from_le_bytes(bytes.map(|byte| if is_in_word(byte) { 0xff } else { 0 }));
+        let length = inside.trailing_ones() as usize / 8;
+        if !bytes.get(length)?.is_ascii() {
+            return None;
+        }
+        self.offset += length;
+        let key = Key::short(u128::from_le_bytes(bytes) & inside & !(inside + 1), length);
+        Some(symbols.intern_keyed(key, || &self.text[start..start + length]))
+    }
+
+    fn read_any(&mut self, symbols: &mut Symbols) -> Option<(TokenKind, Symbol)> {
+        let start = self.offset;
+        let kind = self.scan()?;
+        let symbol = match kind {
+            TokenKind::Identifier | TokenKind::Number | TokenKind::Stray => {
+                symbols.intern(&self.text[start..self.offset])
+            }
+            TokenKind::String | TokenKind::Character => {
+                let spelling = &self.text[start..self.offset];
+                symbols.intern(&spelling.replace("\\\r\n", "").replace("\\\n", ""))
+            }
+            _ => Symbol::default(),
+        };
+        Some((kind, symbol))
     }
 
     #[inline]
@@ -82,8 +146,9 @@ impl<'a> Lexer<'a> {
     /// Passes white space, comments and line splices, and says whether any of it counts as space.
     #[inline]
     fn skip_space(&mut self) -> bool {
-        let mut space = false;
-        loop {
+        let mut space = self.byte(0) == b' ';
+        self.offset += usize::from(space);
+        while STARTS[usize::from(self.byte(0))] == Start::Gap {
             match self.byte(0) {
                 b' ' | b'\t' | b'\r' | 0x0b | 0x0c | 0x1a => self.offset += 1,
                 b'\n' => {
@@ -99,10 +164,11 @@ impl<'a> Lexer<'a> {
                 0x80.. if let Some(blank) = self.wide_character().filter(|&c| is_blank(c)) => {
                     self.offset += blank.len_utf8();
                 }
-                _ => return space,
+                _ => break,
             }
             space = true;
         }
+        space
     }
 
     fn wide_character(&self) -> Option<char> {
@@ -157,7 +223,7 @@ impl<'a> Lexer<'a> {
             self.offset += self
                 .rest()
                 .iter()
-                .take_while(|&&byte| IN_WORD[byte as usize])
+                .take_while(|&&byte| is_in_word(byte))
                 .count();
             if self.byte(0) >= 0x80
                 && let Some(letter) = self.wide_character().filter(|c| c.is_alphanumeric())
@@ -178,7 +244,7 @@ impl<'a> Lexer<'a> {
                 [b'.', b'x' | b'r', ..] => break,
                 [b'.', b'#', b'I', b'N', b'F', ..] => 5,
                 [letter, b'+' | b'-', ..] if letter | 0x20 == exponent => 2,
-                &[byte, ..] if byte == b'.' || IN_WORD[byte as usize] => 1,
+                &[byte, ..] if byte == b'.' || is_in_word(byte) => 1,
                 _ => break,
             };
         }
@@ -219,7 +285,7 @@ fn splice_length(bytes: &[u8]) -> Option<usize> {
 }
 
 #[inline]
-fn punctuation(bytes: &[u8]) -> TokenKind {
+const fn punctuation(bytes: &[u8]) -> TokenKind {
     use TokenKind::*;
     match bytes {
         [b'(', ..] => LeftParen,

@@ -24,12 +24,46 @@ impl Symbol {
     }
 }
 
+/// A spelling in 16 bytes, which are compared and hashed without a loop.
+///
+/// A short spelling is its bytes, with its length in the last. A longer one has only a hash here.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Key(u64, u64);
+
+impl Key {
+    const LONG: u64 = u64::MAX;
+
+    fn of(spelling: &str) -> Self {
+        let mut bytes = [0; 16];
+        match bytes[..15].get_mut(..spelling.len()) {
+            Some(start) => start.copy_from_slice(spelling.as_bytes()),
+            None => return Self(FxBuildHasher.hash_one(spelling.as_bytes()), Self::LONG),
+        }
+        Self::short(u128::from_le_bytes(bytes), spelling.len())
+    }
+
+    /// The key of the `length` low bytes of `bytes`, whose others are zero. There are at most 15.
+    #[inline]
+    pub fn short(bytes: u128, length: usize) -> Self {
+        Self(bytes as u64, (bytes >> 64) as u64 | (length as u64) << 56)
+    }
+
+    #[inline]
+    fn hash(self) -> u64 {
+        // The low bits of a product depend on the first bytes alone, so the high half is folded in.
+        let product =
+            u128::from(self.0 ^ 0x243f_6a88_85a3_08d3) * u128::from(self.1 ^ 0x9e37_79b9_7f4a_7c15);
+        product as u64 ^ (product >> 64) as u64
+    }
+}
+
 /// The spellings behind [`Symbol`]s.
 #[derive(Debug)]
 pub struct Symbols {
     text: String,
     /// Where each spelling starts in `text`, and where the last one ends.
     bounds: Vec<u32>,
+    keys: Vec<Key>,
     table: HashTable<Symbol>,
 }
 
@@ -39,6 +73,7 @@ impl Symbols {
         let mut symbols = Self {
             text: String::with_capacity(capacity * 8),
             bounds: Vec::with_capacity(capacity),
+            keys: Vec::with_capacity(capacity),
             table: HashTable::with_capacity(capacity),
         };
         symbols.bounds.push(0);
@@ -47,29 +82,40 @@ impl Symbols {
     }
 
     /// The symbol for `spelling`.
-    #[inline]
     pub fn intern(&mut self, spelling: &str) -> Symbol {
-        let hash = FxBuildHasher.hash_one(spelling.as_bytes());
-        let same =
-            |&symbol: &Symbol| bytes(&self.text, &self.bounds, symbol) == spelling.as_bytes();
-        match self.table.find(hash, same) {
+        self.intern_keyed(Key::of(spelling), || spelling)
+    }
+
+    /// The symbol here for what `symbol` is in `other`.
+    pub(crate) fn adopt(&mut self, other: &Self, symbol: Symbol) -> Symbol {
+        self.intern_keyed(other.keys[symbol.index()], || &other[symbol])
+    }
+
+    /// The symbol for `spelling`, whose key is `key`.
+    #[inline]
+    pub(crate) fn intern_keyed<'a>(&mut self, key: Key, spelling: impl Fn() -> &'a str) -> Symbol {
+        let same = |&symbol: &Symbol| {
+            self.keys[symbol.index()] == key && (key.1 != Key::LONG || &self[symbol] == spelling())
+        };
+        match self.table.find(key.hash(), same) {
             Some(&symbol) => symbol,
-            None => self.add(hash, spelling),
+            None => self.add(key, spelling()),
         }
     }
 
-    fn add(&mut self, hash: u64, spelling: &str) -> Symbol {
+    fn add(&mut self, key: Key, spelling: &str) -> Symbol {
         let symbol = Symbol::at(self.count());
         self.text.push_str(spelling);
         self.bounds.push(self.text.len() as u32);
-        let rehash = |&old: &Symbol| FxBuildHasher.hash_one(bytes(&self.text, &self.bounds, old));
-        self.table.insert_unique(hash, symbol, rehash);
+        self.keys.push(key);
+        self.table
+            .insert_unique(key.hash(), symbol, |old| self.keys[old.index()].hash());
         symbol
     }
 
     /// How many symbols there are.
     pub fn count(&self) -> usize {
-        self.bounds.len() - 1
+        self.keys.len()
     }
 }
 
@@ -80,11 +126,6 @@ impl std::ops::Index<Symbol> for Symbols {
     fn index(&self, symbol: Symbol) -> &str {
         &self.text[self.bounds[symbol.index()] as usize..self.bounds[symbol.index() + 1] as usize]
     }
-}
-
-#[inline]
-fn bytes<'a>(text: &'a str, bounds: &[u32], symbol: Symbol) -> &'a [u8] {
-    &text.as_bytes()[bounds[symbol.index()] as usize..bounds[symbol.index() + 1] as usize]
 }
 
 /// Declares a [`Symbol`] constant for each word, `SPELLINGS` to intern them from, and `END`, the

@@ -76,6 +76,15 @@ impl<'a> Ty<'a> {
     pub const BOOL: Self = Self::Numeric(Numeric::scalar(Scalar::Bool));
     pub const UINT: Self = Self::Numeric(Numeric::scalar(Scalar::UInt));
 
+    /// `==`, which takes no call where both are numbers.
+    #[inline]
+    pub fn is(self, other: Self) -> bool {
+        match (self, other) {
+            (Self::Numeric(left), Self::Numeric(right)) => left == right,
+            _ => self == other,
+        }
+    }
+
     /// What it is as a number: itself, or what underlies an enumeration.
     #[inline]
     pub fn numeric(self) -> Option<Numeric> {

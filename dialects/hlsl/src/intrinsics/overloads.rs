@@ -4,7 +4,7 @@ use shale_ir::{Ir, Type};
 use smallvec::SmallVec;
 
 use super::Intrinsic;
-use super::signature::{self, Parameter, Passing, Signature};
+use super::signature::{self, Parameter, Passing, Signature, cut};
 use crate::{
     BufferPointerType, Class, Numeric, ResourceKind, ResourceType, Scalar, Shape, StringType,
     StructType,
@@ -308,7 +308,7 @@ impl Variables<'_> {
             "E" => Numeric::scalar(Numeric::of(ir, element?)?.scalar),
             _ => Numeric::from_name(scalar)?,
         };
-        let shape = match shape.split_once('.') {
+        let shape = match cut(shape, b'.') {
             Some((rows, columns)) => Shape::Matrix(self.size(rows), self.size(columns)),
             None if shape.is_empty() => numeric.shape,
             None if shape == "*" => self.shape?,
@@ -321,7 +321,7 @@ impl Variables<'_> {
 /// Splits `T<n>` into `T` and `n`.
 fn split(ty: &str) -> (&str, &str) {
     ty.strip_suffix('>')
-        .and_then(|ty| ty.split_once('<'))
+        .and_then(|ty| cut(ty, b'<'))
         .unwrap_or((ty, ""))
 }
 

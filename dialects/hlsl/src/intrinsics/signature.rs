@@ -48,14 +48,23 @@ pub(super) struct Signature {
     object: Option<ResourceType>,
 }
 
+/// `text` before and after the first `sign`. On a few bytes it is faster than `split_once`.
+pub(super) fn cut(text: &str, sign: u8) -> Option<(&str, &str)> {
+    let position = text.bytes().position(|byte| byte == sign)?;
+    Some((&text[..position], &text[position + 1..]))
+}
+
 /// The overloads in `signatures` that `object` has.
 pub(super) fn overloads(
     signatures: &'static str,
     object: Option<ResourceType>,
 ) -> impl Iterator<Item = Signature> {
     signatures.split('|').filter_map(move |overload| {
-        let (head, parameters) = overload.trim_ascii().strip_suffix(')')?.split_once('(')?;
-        let (guard, result) = head.split_once(':').unwrap_or(("", head));
+        let (head, parameters) = overload
+            .trim_ascii()
+            .strip_suffix(')')
+            .and_then(|it| cut(it, b'('))?;
+        let (guard, result) = cut(head, b':').unwrap_or(("", head));
         let applies = object.is_none_or(|object| {
             guard
                 .split_ascii_whitespace()
@@ -99,7 +108,7 @@ impl Signature {
     }
 
     pub fn parameters(self) -> impl Iterator<Item = Parameter> + Clone {
-        let parameters = self.parameters.split(',').filter_map(Parameter::parse);
+        let parameters = self.parameters.split([',']).filter_map(Parameter::parse);
         parameters
             .flat_map(move |parameter| std::iter::repeat_n(parameter, self.repeats(parameter.ty)))
     }
@@ -127,12 +136,12 @@ impl Parameter {
         let (optional, text) = text
             .strip_prefix('?')
             .map_or((false, text), |text| (true, text));
-        let (passing, text) = match text.split_once(' ')? {
+        let (passing, text) = match cut(text, b' ')? {
             ("out", rest) => (Passing::Out, rest),
             ("ref", rest) => (Passing::Place, rest),
             _ => (Passing::In, text),
         };
-        let (ty, name) = text.split_once(' ')?;
+        let (ty, name) = cut(text, b' ')?;
         Some(Self {
             ty,
             name,

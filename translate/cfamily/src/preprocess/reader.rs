@@ -67,7 +67,7 @@ fn translate(
 ) -> Symbol {
     let slot = &mut table[local.index()];
     if (*slot == Symbol::default()) & (local != Symbol::default()) {
-        *slot = symbols.intern(&file.spellings[local]);
+        *slot = symbols.adopt(&file.spellings, local);
     }
     *slot
 }
@@ -271,11 +271,15 @@ impl<'a> Reader<'a> {
 
     /// The tokens up to the end of the logical line.
     pub fn rest_of_line(&mut self, unit: &mut Unit) -> Vec<Token> {
-        let count = self.known[self.current.known]
-            .file
-            .rest_of_line(self.current.next - 1)
-            .len();
-        (0..count).map(|_| self.next(unit)).collect()
+        let Known { file, symbols, .. } = &mut self.known[self.current.known];
+        let line = file.rest_of_line(self.current.next - 1);
+        self.current.next += line.len();
+        let place = |&token: &Token| Token {
+            symbol: translate(file, symbols, token.symbol, &mut unit.symbols),
+            point: self.current.start.plus(token.point.offset()),
+            ..token
+        };
+        line.iter().map(place).collect()
     }
 
     /// Appends tokens to `output` for as long as none needs the preprocessor, which is most of a file.

@@ -23,6 +23,7 @@ mod types;
 
 use bumpalo::Bump;
 use rustc_hash::FxHashMap;
+use shale_hlsl::{Number, Scalar};
 use shale_ir::Ir;
 use shale_ir::nesting::descend;
 use shale_translate_cfamily::{Outcome, Point, Reported, Symbol, Unit};
@@ -47,6 +48,8 @@ struct Checker<'a, 'u> {
     names: Names<'a>,
     templates: Templates<'a>,
     overloads: expressions::Resolved<'a>,
+    /// The type and the value of each number that has been read.
+    literals: FxHashMap<Symbol, (Scalar, &'a [Number])>,
     /// Each `vk::ext_type` that is written, with its number.
     named_spirv_types: Vec<(u32, Point)>,
     frame: Frame<'a>,
@@ -100,6 +103,7 @@ pub fn check<'a>(
         names: Names::new(),
         templates: Templates::default(),
         overloads: FxHashMap::default(),
+        literals: FxHashMap::default(),
         named_spirv_types: Vec::new(),
         frame: Frame::default(),
         depth: 0,
@@ -190,13 +194,19 @@ impl<'a> Checker<'a, '_> {
     }
 
     /// A node that is a value with the components `numbers`.
-    fn constant(&self, ty: Ty<'a>, point: Point, numbers: &[shale_hlsl::Number]) -> Checked<'a> {
-        let value = Some(&*self.arena.alloc_slice_copy(numbers));
+    #[inline]
+    fn constant(&self, ty: Ty<'a>, point: Point, numbers: &[Number]) -> Checked<'a> {
+        self.known(ty, point, self.arena.alloc_slice_copy(numbers))
+    }
+
+    /// Likewise, for components that are in the arena.
+    #[inline]
+    fn known(&self, ty: Ty<'a>, point: Point, numbers: &'a [Number]) -> Checked<'a> {
         self.arena.alloc(Node {
             ty,
             point,
             category: Category::Value,
-            value,
+            value: Some(numbers),
             kind: Kind::Constant,
         })
     }

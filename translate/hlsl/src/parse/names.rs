@@ -218,7 +218,30 @@ impl<'a> Parser<'a, '_> {
     }
 
     /// Reads a name. Where it is `known_type`, any `<` after it opens arguments.
+    #[inline]
     pub(super) fn path(&mut self, known_type: bool) -> Outcome<Path<'a>> {
+        match self.plain_name() {
+            Some(path) => Ok(path),
+            None => self.any_path(known_type),
+        }
+    }
+
+    /// Reads a name that is one word, as nearly all are.
+    #[inline]
+    fn plain_name(&mut self) -> Option<Path<'a>> {
+        let Token { kind, symbol, .. } = self.cursor.token();
+        let is_plain = kind == TokenKind::Identifier
+            && symbol != word::OPERATOR
+            && !word::is_reserved(symbol)
+            && !matches!(
+                self.cursor.peek(1).kind,
+                TokenKind::Less | TokenKind::ColonColon
+            );
+        is_plain.then(|| Path::simple(symbol, self.cursor.advance().point))
+    }
+
+    #[inline(never)]
+    fn any_path(&mut self, known_type: bool) -> Outcome<Path<'a>> {
         let rooted = self.cursor.eat(TokenKind::ColonColon);
         let mut qualifier = rooted.then(Symbol::default);
         let mut qualifiers = SmallVec::<[Segment<'a>; 2]>::new();
@@ -245,6 +268,9 @@ impl<'a> Parser<'a, '_> {
     /// Reads the name after a `.`.
     pub(super) fn member_path(&mut self) -> Outcome<Path<'a>> {
         let marked = self.cursor.eat_word(word::TEMPLATE);
+        if let Some(path) = self.plain_name() {
+            return Ok(path);
+        }
         if self.cursor.peek(1).kind == TokenKind::ColonColon {
             return self.path(false);
         }

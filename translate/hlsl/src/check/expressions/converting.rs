@@ -2,7 +2,6 @@
 
 use shale_hlsl::{Number, Numeric, Scalar, Shape};
 use shale_translate_cfamily::{Outcome, Point};
-use smallvec::SmallVec;
 
 use crate::check::Checker;
 use crate::check::lookup::Wanted;
@@ -50,7 +49,7 @@ impl<'a> Checker<'a, '_> {
     /// `value` as a `to`, where no cast is written.
     #[inline]
     pub fn convert(&mut self, value: Checked<'a>, to: Ty<'a>) -> Outcome<Checked<'a>> {
-        if value.ty == to {
+        if value.ty.is(to) {
             return Ok(value);
         }
         let converted = self.convert_quietly(value, to)?;
@@ -112,7 +111,7 @@ impl<'a> Checker<'a, '_> {
 
     fn apply_conversion(&mut self, value: Checked<'a>, to: Ty<'a>) -> Outcome<Checked<'a>> {
         Ok(match (value.ty, to) {
-            (from, _) if from == to => value,
+            (from, _) if from.is(to) => value,
             (Ty::Numeric(_) | Ty::Enumeration(..), Ty::Numeric(_) | Ty::Enumeration(..)) => {
                 self.cast_numeric(value, to)
             }
@@ -177,7 +176,7 @@ impl<'a> Checker<'a, '_> {
             return value;
         };
         match (value.value, value.kind) {
-            _ if value.ty == to => value,
+            _ if value.ty.is(to) => value,
             (Some(numbers), _) => {
                 let source = |index: u32| match (from.shape, target.shape) {
                     _ if numbers.len() == 1 => 0,
@@ -193,7 +192,7 @@ impl<'a> Checker<'a, '_> {
                         self.program.actual(target.scalar),
                     )
                 });
-                self.constant(to, value.point, &converted.collect::<SmallVec<[_; 16]>>())
+                self.known(to, value.point, self.arena.alloc_slice_fill_iter(converted))
             }
             // A choice between literals is the one literal whose value is not known.
             (None, Kind::Select([condition, then, otherwise]))

@@ -8,8 +8,21 @@ use shale_translate_cfamily::{Outcome, Point, Symbol, literal};
 
 impl<'a> Checker<'a, '_> {
     pub fn number(&mut self, spelling: Symbol, point: Point) -> Outcome<Checked<'a>> {
+        let (scalar, value) = match self.literals.get(&spelling) {
+            Some(&known) => known,
+            None => {
+                let (scalar, number) = self.read_number(spelling, point)?;
+                let read = (scalar, std::slice::from_ref(self.arena.alloc(number)));
+                self.literals.insert(spelling, read);
+                read
+            }
+        };
+        Ok(self.known(scalar.into(), point, value))
+    }
+
+    fn read_number(&mut self, spelling: Symbol, point: Point) -> Outcome<(Scalar, Number)> {
         let adapts = self.options.version < Version::Next;
-        let (scalar, number) = match literal::number(self.text(spelling)) {
+        Ok(match literal::number(self.text(spelling)) {
             Ok(literal::Number::Integer {
                 value,
                 unsigned,
@@ -52,7 +65,6 @@ impl<'a> Checker<'a, '_> {
                 )
             }
             Err(message) => return self.fail(point, message),
-        };
-        Ok(self.constant(scalar.into(), point, &[number]))
+        })
     }
 }
