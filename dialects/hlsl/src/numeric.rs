@@ -134,12 +134,19 @@ impl Scalar {
         }
     }
 
-    /// The type that both operands of an operator are converted to.
+    /// The type that both operands of an operator are converted to. Unlike in C, an unsigned integer
+    /// makes even a wider one unsigned.
     pub fn common(self, other: Self) -> Self {
         match (self.min(other), self.max(other)) {
             (low, high) if low == high => high,
             (Self::LiteralInt, high) => high,
+            (Self::Int64 | Self::UInt64, Self::LiteralFloat) => Self::Double,
             (_, high) if high.is_literal() => high.concrete(),
+            (Self::Bool | Self::LiteralFloat, Self::Half) => Self::Half,
+            (_, Self::Half) => Self::Float,
+            (low, high) if low.class() == Class::Unsigned && high.class() == Class::Signed => {
+                Self::of(Class::Unsigned, high.bits())
+            }
             (_, high) => high,
         }
     }

@@ -214,8 +214,7 @@ impl ResourceType {
         .concat()
     }
 
-    /// Whether its template has a type argument. That of an [image](Self::is_image) defaults to
-    /// `float4`.
+    /// Whether its template has a type argument.
     pub fn takes_element(&self) -> bool {
         use ResourceKind::{AccelerationStructure, ByteAddressBuffer, RayQuery};
         !self.is_sampler()
@@ -223,6 +222,12 @@ impl ResourceType {
                 self.kind,
                 ByteAddressBuffer | AccelerationStructure | RayQuery
             )
+    }
+
+    /// Whether that argument may be left out, and is then `float4`.
+    pub fn has_default_element(&self) -> bool {
+        let is_plain = !self.is_writable() && !self.multisampled;
+        self.is_image() && (is_plain || self.kind != ResourceKind::Texture)
     }
 
     /// Whether it holds texels.

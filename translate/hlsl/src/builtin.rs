@@ -1,5 +1,7 @@
 //! The names that need no declaration, but for the intrinsics. Each is looked up on first use.
 
+use std::fmt;
+
 use shale_hlsl::{Numeric, ResourceType, Scalar};
 use shale_translate_cfamily::{Symbol, Symbols, TokenKind};
 
@@ -25,6 +27,7 @@ pub enum BuiltinType {
     ResultId,
     /// `std::is_same<A, B>`.
     IsSame,
+    Foreign(Foreign),
 }
 
 impl BuiltinType {
@@ -89,6 +92,7 @@ pub fn type_named(name: &str) -> Option<BuiltinType> {
         _ if name.starts_with(['b', 'd', 'f', 'h', 'i', 'm', 'u']) => BuiltinType::Numeric(
             Numeric::from_name(name).or_else(|| SCALAR_ALIASES.iter().find_map(alias))?,
         ),
+        _ if let Some(feature) = foreign_feature(name) => BuiltinType::Foreign(feature),
         _ if let Some(index) = STRUCTS.iter().position(|row| row.0 == name) => {
             BuiltinType::Struct(index as u8)
         }
@@ -113,14 +117,49 @@ pub fn vulkan_type_named(name: &str) -> Option<BuiltinType> {
 /// The one flag of a ray that is about opacity micromaps.
 pub const MICROMAP_RAY_FLAG: u32 = 0x400;
 
-/// The feature that `name` belongs to, if DXC builds it in for Direct3D alone.
-pub fn unsupported_feature(name: &str) -> Option<&'static str> {
-    match name {
-        "dx" => Some("the namespace 'dx'"),
-        _ if name.contains("NodeInput") || name.contains("NodeOutput") => Some("work graphs"),
+/// A feature that DXC has for Direct3D alone. Its types can be named, but have no values.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Foreign {
+    WorkGraphs,
+    Reordering,
+    LongVectors,
+    LinearAlgebra,
+}
+
+impl fmt::Display for Foreign {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::WorkGraphs => "work graphs",
+            Self::Reordering => "hit objects and the reordering of threads",
+            Self::LongVectors => "vectors of more than four components",
+            Self::LinearAlgebra => "Direct3D's linear algebra",
+        })
+    }
+}
+
+/// What is called `name` in the namespace `dx`. A function there passes for a type, as neither can be used.
+pub fn direct3d_type_named(name: &str) -> Option<BuiltinType> {
+    matches!(name, "HitObject" | "MaybeReorderThread")
+        .then_some(BuiltinType::Foreign(Foreign::Reordering))
+}
+
+/// The feature that `name` belongs to.
+fn foreign_feature(name: &str) -> Option<Foreign> {
+    match name.strip_prefix("RW").unwrap_or(name) {
+        "DispatchNodeInputRecord"
+        | "GroupNodeInputRecords"
+        | "ThreadNodeInputRecord"
+        | "EmptyNodeInput"
+        | "NodeOutput"
+        | "NodeOutputArray"
+        | "EmptyNodeOutput"
+        | "EmptyNodeOutputArray"
+        | "GroupNodeOutputRecords"
+        | "ThreadNodeOutputRecords" => Some(Foreign::WorkGraphs),
+
         _ => name
-            .starts_with("__builtin_")
-            .then_some("DXC's own built-ins"),
+            .starts_with("__builtin_LinAlg")
+            .then_some(Foreign::LinearAlgebra),
     }
 }
 
@@ -156,6 +195,8 @@ pub const CONSTANTS: &[(&str, u32)] = &[
     ("GROUP_SYNC", 0x1),
     ("GROUP_SCOPE", 0x2),
     ("DEVICE_SCOPE", 0x4),
+    ("REORDER_SCOPE", 0x8),
+    ("CLUSTER_ID_INVALID", u32::MAX),
     ("vk::CrossDeviceScope", 0),
     ("vk::DeviceScope", 1),
     ("vk::WorkgroupScope", 2),

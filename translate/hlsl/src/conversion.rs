@@ -23,11 +23,12 @@ const OTHER_SIGN: Cost = level(3);
 const WIDER_SIGNED: Cost = level(4);
 const NARROWING: Cost = level(5);
 const NARROWING_TO_UNSIGNED: Cost = level(6);
-const OTHER_CLASS: Cost = level(7);
-const TO_HALF: Cost = level(8);
-const TRUNCATION: Cost = level(9);
-/// A call of a conversion operator, or a change between aggregates of one layout.
-pub const LAST_RESORT: Cost = level(10);
+const FROM_FLOAT: Cost = level(7);
+const OTHER_CLASS: Cost = level(8);
+const TO_HALF: Cost = level(9);
+const TRUNCATION: Cost = level(10);
+/// A change between aggregates of one layout.
+const LAST_RESORT: Cost = level(11);
 
 fn precision(scalar: Scalar) -> u32 {
     if scalar.is_minimum_precision() {
@@ -44,6 +45,8 @@ fn scalar_cost(from: Scalar, to: Scalar) -> Cost {
         _ if from == to => 0,
         _ if from == Scalar::LiteralInt && to.is_integer() && plain => RESHAPE,
         _ if from == Scalar::LiteralFloat && to.is_float() && plain => RESHAPE,
+        _ if (from, to) == (Scalar::Half, Scalar::Float) => RESHAPE,
+        (Class::Float, Class::Signed | Class::Unsigned) if !from.is_literal() => FROM_FLOAT,
         (Class::Float, Class::Float) if from < to && to != Scalar::Half && !from.is_literal() => {
             PROMOTION
         }
@@ -84,9 +87,8 @@ fn shape_cost(from: Shape, to: Shape) -> Option<Cost> {
 /// The shape that the operands of an operator are both converted to.
 pub fn common_shape(left: Shape, right: Shape) -> Option<Shape> {
     match (left, right) {
-        (Shape::Scalar, other) | (other, Shape::Scalar) => Some(other),
-        _ if left.count() == 1 => Some(right),
         _ if right.count() == 1 => Some(left),
+        _ if left.count() == 1 => Some(right),
         _ if shape_cost(right, left).is_some() => Some(left),
         _ => shape_cost(left, right).map(|_| right),
     }

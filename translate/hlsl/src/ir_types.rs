@@ -70,7 +70,11 @@ impl<'a> IrTypes<'a> {
                 defined
             }
             Ty::String => ir.intern(StringType {}),
-            Ty::Void | Ty::DefinedSpirv(_) | Ty::IntegralConstant(..) | Ty::HeapElement(_) => {
+            Ty::Void
+            | Ty::DefinedSpirv(_)
+            | Ty::IntegralConstant(..)
+            | Ty::HeapElement(_)
+            | Ty::Foreign(_) => {
                 return ir.intern(StringType {});
             }
         };

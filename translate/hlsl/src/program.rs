@@ -12,6 +12,7 @@ use shale_ir::Name;
 use shale_translate_cfamily::control::Body;
 use shale_translate_cfamily::{Point, Symbol, Symbols};
 
+use crate::builtin::Foreign;
 use crate::check::ScopeId;
 use crate::syntax;
 use crate::tree::{Checked, Kind, Local};
@@ -24,6 +25,8 @@ macro_rules! tables {
             $(pub $table: Vec<$item>,)*
             pub entry_points: Vec<EntryPoint>,
             pub exports: Vec<FunctionId>,
+            /// What the initializers of global variables call.
+            pub startup_calls: Vec<FunctionId>,
             /// The types that calls of `vk::ext_type_def` functions define, by number.
             pub spirv_types: FxHashMap<u32, shale_ir::Type>,
             /// The names of the declarations that matter even if nothing uses them.
@@ -83,8 +86,22 @@ pub struct Content {
     pub depth: u32,
     pub has_objects: bool,
     pub has_bit_fields: bool,
+    /// The feature of a part that no value may have.
+    pub foreign: Option<Foreign>,
     pub size: u64,
     pub alignment: u64,
+}
+
+impl Content {
+    pub const EMPTY: Self = Self {
+        components: 0,
+        depth: 1,
+        has_objects: false,
+        has_bit_fields: false,
+        foreign: None,
+        size: 0,
+        alignment: 1,
+    };
 }
 
 pub struct Field<'a> {
@@ -125,6 +142,8 @@ pub struct Global<'a> {
     pub has_effects: bool,
     /// Whether the shader writes to this uniform, and so works on a copy.
     pub copied: bool,
+    /// The struct of a static member that has been declared, but not yet defined.
+    pub undefined_in: Option<RecordId>,
 }
 
 impl<'a> Global<'a> {
@@ -141,6 +160,7 @@ impl<'a> Global<'a> {
             initializer: None,
             has_effects: false,
             copied: false,
+            undefined_in: None,
         }
     }
 
@@ -255,14 +275,7 @@ impl<'a> Program<'a> {
 
     /// What `ty` is made of. A struct that is not complete has nothing.
     pub fn content(&self, ty: Ty<'a>) -> Content {
-        let empty = Content {
-            components: 0,
-            depth: 1,
-            has_objects: false,
-            has_bit_fields: false,
-            size: 0,
-            alignment: 1,
-        };
+        let empty = Content::EMPTY;
         match ty {
             _ if let Some(numeric) = ty.numeric() => {
                 let (components, alignment) = (
@@ -300,6 +313,10 @@ impl<'a> Program<'a> {
                 ..empty
             },
             Ty::Void => empty,
+            Ty::Foreign(feature) => Content {
+                foreign: Some(feature),
+                ..empty
+            },
             _ => {
                 let inner = ty
                     .resource()
@@ -401,6 +418,7 @@ impl<'a> Program<'a> {
             Ty::Spirv(..) => "vk::SpirvType".to_owned(),
             Ty::IntegralConstant(..) => "vk::integral_constant".to_owned(),
             Ty::HeapElement(_) => "an element of a descriptor heap".to_owned(),
+            Ty::Foreign(feature) => format!("a type of {feature}"),
             Ty::String => "string".to_owned(),
             Ty::Void | Ty::Array(..) => "void".to_owned(),
         };

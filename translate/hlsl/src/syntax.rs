@@ -196,17 +196,29 @@ pub struct Annotation<'a> {
 #[derive(Clone, Copy)]
 pub enum AnnotationKind<'a> {
     Semantic(Symbol),
-    Register {
-        profile: Option<Symbol>,
-        /// The letter in lower case, and the number.
-        slot: Option<(u8, u32)>,
-        space: Option<u32>,
-    },
+    Register(Register),
     /// In bytes.
     PackOffset(u32),
     Bits(Expression<'a>),
     /// `read(...)` or `write(...)` on a member of a ray's payload.
     PayloadAccess,
+}
+
+/// `register(ps, t3, space1)`.
+#[derive(Clone, Copy)]
+pub struct Register {
+    pub profile: Option<Symbol>,
+    /// The letter in lower case, and the number.
+    pub slot: Option<(u8, u32)>,
+    pub space: Option<u32>,
+}
+
+impl Register {
+    /// Whether it and `other` give one letter two numbers for one profile.
+    pub fn conflicts_with(&self, other: &Self) -> bool {
+        let differ = |(own, other): ((u8, u32), (u8, u32))| own.0 == other.0 && own.1 != other.1;
+        self.profile == other.profile && self.slot.zip(other.slot).is_some_and(differ)
+    }
 }
 
 /// The name and the index of a semantic such as `TEXCOORD3`.

@@ -5,6 +5,7 @@
 
 use shale_hlsl::{Numeric, ResourceKind, ResourceType, Scalar, Shape};
 
+use crate::builtin::Foreign;
 use crate::program::{EnumerationId, RecordId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -29,6 +30,8 @@ pub enum Ty<'a> {
     /// An element of a descriptor heap, until it is converted to a resource; or else, if `true`, to
     /// a sampler.
     HeapElement(bool),
+    /// A type that no value may have for this target.
+    Foreign(Foreign),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

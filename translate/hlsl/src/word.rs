@@ -26,9 +26,9 @@ shale_translate_cfamily::words! {
     VERTICES = "vertices", INDICES = "indices", PRIMITIVES = "primitives", PAYLOAD = "payload",
 
     VOID = "void", INT = "int", AUTO = "auto", VECTOR = "vector", MATRIX = "matrix", VK = "vk", STD = "std",
+    DX = "dx",
     DECLTYPE = "__decltype", LOAD = "Load", STORE = "Store", GET = "Get", MIPS = "mips",
     LENGTH = "Length", IS_SAME = "is_same", VALUE = "value", SAMPLER_STATE = "sampler_state",
-    CONVERSION = "operator-conversion",
     CALL = "operator()", SUBSCRIPT = "operator[]",
 }
 

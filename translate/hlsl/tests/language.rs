@@ -68,6 +68,68 @@ fn a_literal_takes_the_type_of_its_context() {
 }
 
 #[test]
+fn an_unsigned_operand_makes_a_wider_one_unsigned() {
+    accept(
+        "int i; uint u; int64_t wide; min16uint small; half h; float1 one; float f;
+         IS(uint64_t, wide + u); IS(uint, i * small); IS(float, h + i); IS(double, wide * 1.5); IS(float, f * one);",
+    );
+}
+
+#[test]
+fn what_is_for_direct3d_alone_is_an_error_only_where_it_is_reached() {
+    let header = "struct S { dx::HitObject hit; bool get() { return hit.IsHit(); } };
+         int unused(NodeOutput<S> to) { S s; vector<float, 8> v = 0; dx::MaybeReorderThread(1, 1); return v[0]; }\n";
+    accept(&format!("{header}export int f() {{ return 1; }}"));
+    refuse(
+        &format!("{header}export void f() {{ S s; }}"),
+        "a.hlsl:3:21: error: shale does not support hit objects",
+    );
+    refuse(
+        "int f() { return vector<int, 5>(1, 2, 3, 4, 5)[0]; } static int x = f();",
+        "more than four components",
+    );
+    refuse(
+        "export uint f() { return ClusterID(); }",
+        "needs shader model 6.10",
+    );
+}
+
+#[test]
+fn what_dxc_refuses_for_every_target_is_refused() {
+    for (source, expected) in [
+        (
+            "struct S { operator int() { return 1; } };",
+            "no conversion operators",
+        ),
+        ("Buffer<vector<int, 2>> b;", "need a space"),
+        ("RWTexture2D t;", "needs a template argument"),
+        ("Buffer<uint64_t3> b;", "at most 16 bytes"),
+        (
+            "Texture2D t; float4 f() { return t[0]; }",
+            "takes 2 coordinates",
+        ),
+        (
+            "cbuffer B { float2 v : packoffset(c1.w); }",
+            "does not leave room",
+        ),
+        ("void f(inout groupshared int x);", "has no 'in' or 'out'"),
+        ("export void f(groupshared int x) {}", "cannot be 'export'"),
+        ("struct S { int x : 3; } s; int n = sizeof(s.x);", "no size"),
+        ("struct S { static int x : 3; };", "cannot be a bit-field"),
+        (
+            "template<class T> void f(T x) {} void g() { f(\"a\"); }",
+            "a string cannot be passed",
+        ),
+        (
+            "struct S { static const int x; }; export int f() { return S::x; }",
+            "never given a value",
+        ),
+    ] {
+        refuse(source, expected);
+    }
+}
+
+#[test]
 fn operands_meet_in_the_smaller_shape() {
     accept(
         "float3 v; float2x2 m; int i; IS(float3, v * i); IS(bool3, v < i); IS(float2x2, m * i); IS(float2, m._11_22); IS(float2, m[0]);",
@@ -95,6 +157,8 @@ fn constants_fold_through_aggregates() {
 fn the_cheapest_conversions_pick_the_overload() {
     accept(
         "int f(float3 x); uint f(int x); float x; IS(int, f(x));
+         int two(int a, int b); uint two(float a, float b); IS(int, two(x, (int)x));
+         int wider(float x); uint wider(double x); IS(int, wider(1.0h));
          int g(float2 x); uint g(int3 x); float3 v; IS(uint, g(v));
          int h(uint x); uint h(int64_t x); int i; IS(uint, h(i));
          struct S {}; S lerp(S a); S s; IS(S, lerp(s)); IS(float, lerp(x, x, x));
@@ -168,9 +232,9 @@ fn a_template_may_define_its_methods_outside() {
 fn names_are_found_through_namespaces_bases_and_arguments() {
     accept(
         "namespace a { struct Base { int x; uint get() { return x; } }; float by(Base b); enum E { One = 1, Two }; }
-         struct Derived : a::Base { float operator[](int i) { return get() + i; } operator bool() { return x; } };
+         struct Derived : a::Base { float operator[](int i) { return get() + i; } };
          Derived d; IS(uint, d.get()); IS(float, by(d)); IS(float, d[1]); IS(a::E, a::One | a::Two); HOLDS(a::Two == 2);
-         export int f() { using namespace a; if (int n = Two) return n; return d ? 1 : 0; }",
+         export int f() { using namespace a; if (int n = Two) return n; return d.x; }",
     );
 }
 
@@ -204,7 +268,7 @@ fn modifiers_that_are_not_keywords_may_be_names() {
 #[test]
 fn what_effects_left_behind_is_passed_over() {
     accept(
-        "float gain <string label = \"Gain\"; float most = 2;> = 1;
+        "float gain <string label = \"Gain\"; bool most = 2 > 1;> = 1; extern uniform float level; sampler first : register(s);
          SamplerState s { Filter = LINEAR; }; sampler t = sampler_state { Texture = <x>; };
          BlendState b { Enable[0] = true; }; technique11 T { pass P { SetPixelShader(0); } }",
     );

@@ -6,8 +6,7 @@ use smallvec::SmallVec;
 use super::Intrinsic;
 use super::signature::{self, Parameter, Passing, Signature, cut};
 use crate::{
-    BufferPointerType, Class, Numeric, ResourceKind, ResourceType, Scalar, Shape, StringType,
-    StructType,
+    BufferPointerType, Numeric, ResourceKind, ResourceType, Scalar, Shape, StringType, StructType,
 };
 
 /// The types in a call of an intrinsic. None is a place.
@@ -231,7 +230,7 @@ impl Variables<'_> {
         if scalar == "T" && !self.fixed {
             self.scalar = Some(
                 self.scalar
-                    .map_or(given.scalar, |known| common_scalar(known, given.scalar)),
+                    .map_or(given.scalar, |known| Scalar::common(known, given.scalar)),
             );
             self.fixed = parameter.passing == Passing::Place;
         }
@@ -323,20 +322,6 @@ fn split(ty: &str) -> (&str, &str) {
     ty.strip_suffix('>')
         .and_then(|ty| cut(ty, b'<'))
         .unwrap_or((ty, ""))
-}
-
-/// The scalar that both are converted to. Unlike with an operator, an unsigned integer makes even a
-/// wider one unsigned.
-fn common_scalar(first: Scalar, second: Scalar) -> Scalar {
-    let common = first.common(second);
-    let has_unsigned = [first, second]
-        .iter()
-        .any(|scalar| scalar.class() == Class::Unsigned);
-    if has_unsigned && common.class() == Class::Signed {
-        Scalar::of(Class::Unsigned, common.bits())
-    } else {
-        common
-    }
 }
 
 /// The shape that both are converted to: a single component spreads, and the rest are cut down.

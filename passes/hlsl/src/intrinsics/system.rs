@@ -218,6 +218,7 @@ pub fn barrier(cx: &mut Context, call: &Call) -> Result<Values> {
     const GROUP_SHARED_MEMORY: u32 = 2;
     const ALL_MEMORY: u32 = 15;
     const GROUP_SYNC: u32 = 1;
+    const GROUP_SCOPE: u32 = 2;
     const DEVICE_SCOPE: u32 = 4;
     let is_resource = cx.hlsl_type(call.old[0]).is::<ResourceType>(cx);
     let sorts = if is_resource {
@@ -226,8 +227,10 @@ pub fn barrier(cx: &mut Context, call: &Call) -> Result<Values> {
         call.constant(cx, 0, "memory type")?
     };
     let flags = call.constant(cx, 1, "semantics")?;
-    if cx.target.model < 68 {
-        return Err(Diagnostic::error("'Barrier' needs shader model 6.8"));
+    if flags > GROUP_SYNC | GROUP_SCOPE | DEVICE_SCOPE {
+        return Err(Diagnostic::error(
+            "the semantics of a barrier must be of 'GROUP_SYNC', 'GROUP_SCOPE' and 'DEVICE_SCOPE'",
+        ));
     } else if sorts > UAV_MEMORY | GROUP_SHARED_MEMORY && sorts != ALL_MEMORY {
         return Err(Diagnostic::error(
             "the memory of a barrier must be 'ALL_MEMORY', or of 'UAV_MEMORY' and 'GROUP_SHARED_MEMORY'",

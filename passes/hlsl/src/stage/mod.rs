@@ -5,6 +5,7 @@
 //! varyings, [`variables`] declares those, and [`node`] reads and writes them as the structs that the
 //! source has.
 
+mod built_ins;
 mod locations;
 mod mesh;
 mod modes;

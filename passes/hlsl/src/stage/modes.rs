@@ -177,85 +177,65 @@ pub fn output_primitive(kind: ResourceKind) -> ExecutionMode {
 
 /// The modes that the attributes of `entry` and its `varyings` ask for.
 pub fn of_entry(cx: &Context, entry: &EntryPoint, varyings: &[Varying]) -> Result<Vec<Mode>> {
-    let (attributes, mut modes) = (&entry.attributes, Vec::new());
-    let chosen = |attribute, value, choices: &Choices| {
-        choose(cx, attribute, value, choices)
-            .map(|position| choices[position].1.map(|mode| (mode, vec![])))
+    let (attributes, options) = (&entry.attributes, &cx.target.options);
+    let plain = match entry.stage {
+        Stage::Pixel => of_pixel_shader(cx, attributes, varyings),
+        stage => of_topology(cx, stage, attributes)?,
     };
-    let count = |attribute, value: Option<u32>| {
-        value
-            .map(|count| vec![count])
-            .ok_or_else(|| missing(attribute))
-    };
-    match entry.stage {
-        Stage::Pixel => modes.extend(
-            of_pixel_shader(cx, attributes, varyings)
-                .into_iter()
-                .map(|mode| (mode, vec![])),
-        ),
-        Stage::Domain => modes.extend(chosen("domain", attributes.domain, DOMAINS)?),
-        Stage::Hull => {
-            // The domain shader may be the one to give these.
-            for (attribute, value, choices) in [
-                ("domain", attributes.domain, DOMAINS),
-                ("partitioning", attributes.partitioning, PARTITIONINGS),
-                (
-                    "outputtopology",
-                    attributes.outputtopology,
-                    TESSELLATED_TOPOLOGIES,
-                ),
-            ] {
-                modes.extend(
-                    value
-                        .map(|_| chosen(attribute, value, choices))
-                        .transpose()?
-                        .flatten(),
-                );
-            }
-            modes.push((
-                OutputVertices,
-                count("outputcontrolpoints", attributes.outputcontrolpoints)?,
-            ));
-        }
-        Stage::Geometry => {
-            modes.push((
-                OutputVertices,
-                count("maxvertexcount", attributes.maxvertexcount)?,
-            ));
-            modes.push((Invocations, vec![attributes.instance.unwrap_or(1)]));
-        }
-        Stage::Mesh => modes.extend(chosen(
-            "outputtopology",
-            attributes.outputtopology,
-            MESH_TOPOLOGIES,
-        )?),
-        _ => {}
+    let mut modes: Vec<Mode> = plain.into_iter().map(|mode| (mode, vec![])).collect();
+    modes.extend(of_sizes(entry.stage, attributes)?);
+    if options.maximal_reconvergence {
+        modes.push((MaximallyReconvergesKHR, vec![]));
     }
-    if entry.stage.has_thread_groups() {
-        let is_sound = attributes.numthreads.len() == 3 && !attributes.numthreads.contains(&0);
-        modes.push((
-            LocalSize,
-            is_sound
-                .then(|| attributes.numthreads.clone())
-                .ok_or_else(|| missing("numthreads"))?,
-        ));
+    if options.ieee_strict {
+        modes.push((SignedZeroInfNanPreserve, vec![32]));
     }
-    modes.extend(
-        cx.target
-            .options
-            .maximal_reconvergence
-            .then_some((MaximallyReconvergesKHR, vec![])),
-    );
-    modes.extend(
-        cx.target
-            .options
-            .ieee_strict
-            .then(|| (SignedZeroInfNanPreserve, vec![32])),
-    );
     for &word in &attributes.execution_modes {
         modes.push((enumerant(word, "execution mode")?, vec![]));
     }
     Ok(modes)
+}
+
+/// The modes that say which primitives `stage` makes.
+fn of_topology(ir: &Ir, stage: Stage, attributes: &StageAttributes) -> Result<Vec<ExecutionMode>> {
+    let domain = ("domain", attributes.domain, DOMAINS);
+    let partitioning = ("partitioning", attributes.partitioning, PARTITIONINGS);
+    let topology = |choices| ("outputtopology", attributes.outputtopology, choices);
+    let mut asked = match stage {
+        Stage::Hull => vec![domain, partitioning, topology(TESSELLATED_TOPOLOGIES)],
+        Stage::Domain => vec![domain],
+        Stage::Mesh => vec![topology(MESH_TOPOLOGIES)],
+        _ => Vec::new(),
+    };
+    // A hull shader may leave these to the domain shader.
+    asked.retain(|(_, value, _)| value.is_some() || stage != Stage::Hull);
+    let mut modes = Vec::new();
+    for (attribute, value, choices) in asked {
+        modes.extend(choices[choose(ir, attribute, value, choices)?].1);
+    }
+    Ok(modes)
+}
+
+/// The modes that count the vertices or the threads of `stage`.
+fn of_sizes(stage: Stage, attributes: &StageAttributes) -> Result<Vec<Mode>> {
+    let vertices = |attribute, count: Option<u32>| {
+        count
+            .map(|count| (OutputVertices, vec![count]))
+            .ok_or_else(|| missing(attribute))
+    };
+    Ok(match (stage, &attributes.numthreads[..]) {
+        (Stage::Hull, _) => vec![vertices(
+            "outputcontrolpoints",
+            attributes.outputcontrolpoints,
+        )?],
+        (Stage::Geometry, _) => vec![
+            vertices("maxvertexcount", attributes.maxvertexcount)?,
+            (Invocations, vec![attributes.instance.unwrap_or(1)]),
+        ],
+        _ if !stage.has_thread_groups() => Vec::new(),
+        (_, sizes @ [_, _, _]) if !sizes.contains(&0) => vec![(LocalSize, sizes.to_vec())],
+        _ => return Err(missing("numthreads")),
+    })
 }
 
 fn of_pixel_shader(

@@ -117,7 +117,7 @@ impl Plan {
 
         let mut modes = modes::of_entry(cx, entry, &planner.varyings)?;
         modes.append(&mut planner.modes);
-        let (leaves, mut variables) = variables::declare(cx, entry.stage, &planner.varyings)?;
+        let (leaves, mut variables) = variables::declare(cx, &planner.varyings)?;
         variables.append(&mut planner.others);
         let node =
             |&(ty, first): &(Type, usize)| Node::new(cx, ty, &mut leaves[first..].iter().cloned());

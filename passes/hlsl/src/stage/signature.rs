@@ -2,7 +2,7 @@
 
 use shale_hlsl::{Annotations, StructType, spell};
 use shale_ir::{Diagnostic, Ir, Location, Name, Result, Type};
-use shale_spirv::grammar::{BuiltIn, Decoration, Enumeration};
+use shale_spirv::grammar::{BuiltIn, Decoration, Enumeration, StorageClass};
 
 use super::locations::location_count;
 use super::semantics::{Meaning, Point, Semantic, named_built_in};
@@ -29,6 +29,9 @@ pub struct Varying {
     pub meaning: Meaning,
     /// Its own, with the interpolation of the structs around it.
     pub annotations: Annotations,
+    /// Whether `nointerpolation` is its own.
+    pub is_marked_flat: bool,
+    /// Where its semantic is declared.
     pub location: Location,
 }
 
@@ -46,6 +49,21 @@ impl Varying {
             .any(|inline| inline.decoration == decoration.word())
     }
 
+    pub fn storage(&self) -> StorageClass {
+        if self.point.is_output() {
+            StorageClass::Output
+        } else {
+            StorageClass::Input
+        }
+    }
+
+    /// The SPIR-V type `ty`, or an array of it if there is a value for each vertex.
+    pub fn arrayed(&self, ir: &mut Ir, ty: Type) -> Type {
+        self.length.map_or(ty, |length| {
+            shale_spirv::types::array(ir, ty, length.max(1), None)
+        })
+    }
+
     /// An error at its declaration.
     pub fn error(&self, ir: &Ir, message: String) -> Diagnostic {
         Diagnostic::error(message).at(self.location.place(ir))
@@ -57,14 +75,14 @@ const VARYING_LIMIT: usize = 4096;
 
 /// Appends the varyings of `port`, in the order of its fields.
 pub fn flatten(ir: &Ir, port: &Port, varyings: &mut Vec<Varying>) -> Result<()> {
-    let mut walk = Walk { ir, port, varyings };
-    walk.visit(
-        port.ty,
-        port.name,
-        port.annotations.clone(),
-        port.location,
-        &mut None,
-    )
+    let whole = Part {
+        ty: port.ty,
+        name: port.name,
+        annotations: port.annotations.clone(),
+        is_marked_flat: port.annotations.nointerpolation,
+        location: port.location,
+    };
+    Walk { ir, port, varyings }.visit(whole, &mut None)
 }
 
 struct Walk<'a> {
@@ -73,66 +91,86 @@ struct Walk<'a> {
     varyings: &'a mut Vec<Varying>,
 }
 
+/// A port, or a field at any depth in it. The rest is as in a [`Varying`].
+struct Part {
+    ty: Type,
+    name: Name,
+    annotations: Annotations,
+    is_marked_flat: bool,
+    location: Location,
+}
+
 impl Walk<'_> {
     /// The semantic of a struct overrides those of its fields, and counts up through them: that is
     /// `inherited`.
-    fn visit(
-        &mut self,
-        ty: Type,
-        name: Name,
-        annotations: Annotations,
-        location: Location,
-        inherited: &mut Option<Semantic>,
-    ) -> Result<()> {
-        let mut own = annotations
+    fn visit(&mut self, part: Part, inherited: &mut Option<Semantic>) -> Result<()> {
+        let Part { ty, location, .. } = part;
+        let mut own = part
+            .annotations
             .semantic
-            .map(|semantic| Semantic::parse(self.ir.text(semantic)));
+            .map(|text| Semantic::parse(self.ir.text(text)));
         let is_inherited = inherited.is_some();
         let semantic = if is_inherited { inherited } else { &mut own };
-        let Some(record) = ty.get::<StructType>(self.ir) else {
-            if let Some(semantic) = semantic.as_mut().filter(|_| is_inherited) {
-                semantic.index.get_or_insert(0);
-            }
-            let varying = self.varying(ty, name, annotations, location, semantic.clone());
-            self.varyings
-                .push(varying.map_err(|error| error.at(location.place(self.ir)))?);
-            if let Some(Semantic {
-                index: Some(index), ..
-            }) = semantic
-            {
-                *index = index.saturating_add(location_count(self.ir, ty));
-            }
-            return Ok(());
-        };
-        let mut next_location = annotations.location;
-        for field in &record.fields {
-            let (mut inner, known) = (field.annotations.clone(), self.varyings.len());
-            inner.nointerpolation |= annotations.nointerpolation;
-            inner.noperspective |= annotations.noperspective;
-            inner.centroid |= annotations.centroid;
-            inner.sample |= annotations.sample;
-            inner.location = inner.location.or(next_location);
-            self.visit(field.ty, field.name, inner, field.location, semantic)?;
-            let taken = self.varyings[known..]
-                .iter()
-                .filter(|varying| varying.meaning == Meaning::Varying);
-            next_location = next_location.map(|first| {
-                taken.fold(first, |next, varying| {
-                    next.saturating_add(location_count(self.ir, varying.ty))
-                })
-            });
+        if let Some(record) = ty.get::<StructType>(self.ir) {
+            return self.visit_fields(&part, record, semantic);
+        }
+        if let Some(semantic) = semantic.as_mut().filter(|_| is_inherited) {
+            semantic.index.get_or_insert(0);
+        }
+        let varying = self.varying(part, semantic.clone());
+        self.varyings
+            .push(varying.map_err(|error| error.at(location.place(self.ir)))?);
+        if let Some(index) = semantic.as_mut().and_then(|it| it.index.as_mut()) {
+            *index = index.saturating_add(location_count(self.ir, ty));
         }
         Ok(())
     }
 
-    fn varying(
-        &self,
-        ty: Type,
-        name: Name,
-        annotations: Annotations,
-        location: Location,
-        semantic: Option<Semantic>,
-    ) -> Result<Varying> {
+    fn visit_fields(
+        &mut self,
+        whole: &Part,
+        record: &StructType,
+        semantic: &mut Option<Semantic>,
+    ) -> Result<()> {
+        let (outer, mut next_location) = (&whole.annotations, whole.annotations.location);
+        for field in &record.fields {
+            let (mut annotations, known) = (field.annotations.clone(), self.varyings.len());
+            annotations.nointerpolation |= outer.nointerpolation;
+            annotations.noperspective |= outer.noperspective;
+            annotations.centroid |= outer.centroid;
+            annotations.sample |= outer.sample;
+            annotations.location = annotations.location.or(next_location);
+            let part = Part {
+                ty: field.ty,
+                name: field.name,
+                annotations,
+                is_marked_flat: field.annotations.nointerpolation,
+                location: if semantic.is_some() {
+                    whole.location
+                } else {
+                    field.location
+                },
+            };
+            self.visit(part, semantic)?;
+            for varying in self.varyings[known..]
+                .iter()
+                .filter(|it| it.meaning == Meaning::Varying)
+            {
+                let count = location_count(self.ir, varying.ty);
+                next_location = next_location.map(|next| next.saturating_add(count));
+            }
+        }
+        Ok(())
+    }
+
+    fn varying(&self, part: Part, semantic: Option<Semantic>) -> Result<Varying> {
+        let Part {
+            ty,
+            name,
+            annotations,
+            is_marked_flat,
+            location,
+        } = part;
         let (ir, &Port { point, length, .. }) = (self.ir, self.port);
         let (name, where_) = (ir.text(name), point.description());
         if self.varyings.len() >= VARYING_LIMIT {
@@ -174,6 +212,7 @@ impl Walk<'_> {
             semantic,
             meaning: meaning.map_err(Diagnostic::error)?,
             annotations,
+            is_marked_flat,
             location,
         })
     }

@@ -160,9 +160,11 @@ impl Layouts {
         Ok(sequence_extent(self.extent(ir, ty, layout)?, 0, layout.rule)?.stride)
     }
 
-    /// Refuses an `offset` of `field` that no feature of Vulkan allows: one that splits a scalar.
+    /// Refuses an `offset` of `field` that Vulkan does not allow under the rules of `layout`
+    /// ("Offset and Stride Assignment"). Direct3D's rules need `scalarBlockLayout` anyway.
     fn check_offset(&mut self, ir: &Ir, field: &Field, layout: Layout, offset: u32) -> Result<u32> {
-        let alignment = self
+        let extent = self.extent(ir, field.ty, layout)?;
+        let scalar = self
             .extent(
                 ir,
                 field.ty,
@@ -172,17 +174,24 @@ impl Layouts {
                 },
             )?
             .alignment;
-        let message = || {
-            format!(
-                "'{}' cannot lie at byte {offset}, which is no multiple of {alignment}",
-                ir.text(field.name)
-            )
+        let fault = match vector_of(ir, field.ty, layout) {
+            _ if !offset.is_multiple_of(scalar) => format!("which is no multiple of {scalar}"),
+            _ if matches!(layout.rule, Rule::Scalar | Rule::Registers) => return Ok(offset),
+            Some(_) if straddles(offset, extent.size) => {
+                format!("across a multiple of {REGISTER}, without -fvk-use-scalar-layout")
+            }
+            None if !offset.is_multiple_of(extent.alignment) => {
+                format!(
+                    "which is no multiple of {}, without -fvk-use-scalar-layout",
+                    extent.alignment
+                )
+            }
+            _ => return Ok(offset),
         };
-        if offset.is_multiple_of(alignment) {
-            Ok(offset)
-        } else {
-            Err(Diagnostic::error(message()))
-        }
+        let name = ir.text(field.name);
+        Err(Diagnostic::error(format!(
+            "'{name}' cannot lie at byte {offset}, {fault}"
+        )))
     }
 
     /// Places the members of the struct `ty`.
@@ -285,13 +294,19 @@ fn sequence_extent(element: Extent, count: u32, rule: Rule) -> Result<Extent> {
     })
 }
 
+/// `ty`, if it is stored as one vector.
+fn vector_of(ir: &Ir, ty: Type, layout: Layout) -> Option<Numeric> {
+    Numeric::of(ir, ty).filter(|it| it.shape.count() > 1 && layout.lines(it.shape).is_none())
+}
+
+/// Whether a vector of `size` at `offset` improperly straddles (Vulkan, "Offset and Stride Assignment").
+fn straddles(offset: u32, size: u32) -> bool {
+    !offset.is_multiple_of(REGISTER) && offset % REGISTER + size > REGISTER
+}
+
 /// The first offset from `next` on where a member of type `ty` may lie.
 fn align_member(ir: &Ir, ty: Type, layout: Layout, extent: Extent, next: u32) -> Result<u32> {
-    let is_vector =
-        |numeric: &Numeric| numeric.shape.count() > 1 && layout.lines(numeric.shape).is_none();
-    let Some(vector) =
-        Numeric::of(ir, ty).filter(|numeric| layout.rule.is_relaxed() && is_vector(numeric))
-    else {
+    let Some(vector) = vector_of(ir, ty, layout).filter(|_| layout.rule.is_relaxed()) else {
         return round_up(next, extent.alignment);
     };
     let component = vector.scalar.bits() / 8;
@@ -303,13 +318,14 @@ fn align_member(ir: &Ir, ty: Type, layout: Layout, extent: Extent, next: u32) ->
             extent.alignment
         },
     )?;
-    // Vulkan, "Offset and Stride Assignment": a vector must not improperly straddle 16 bytes.
-    let straddles = offset % REGISTER + extent.size > REGISTER;
-    if straddles {
-        round_up(offset, REGISTER)
-    } else {
-        Ok(offset)
-    }
+    round_up(
+        offset,
+        if straddles(offset, extent.size) {
+            REGISTER
+        } else {
+            1
+        },
+    )
 }
 
 /// Refuses explicit offsets that put one member on top of another.

@@ -11,34 +11,43 @@ enum Visit {
     Done,
 }
 
-/// Checks all that an entry point or an exported function reaches.
-pub(super) fn check(unit: &mut Unit, program: &Program<'_>) -> Outcome<()> {
-    let unvisited = || vec![Visit::Never; program.functions.len()];
-    let mut visits = unvisited();
-    for root in program
-        .entry_points
-        .iter()
-        .map(|entry| entry.signature.function)
-        .chain(program.exports.iter().copied())
-    {
-        visit(unit, program, root, &mut visits)?;
+/// The functions that are compiled.
+pub(super) struct Reached(Vec<Visit>);
+
+impl Reached {
+    pub fn has(&self, function: FunctionId) -> bool {
+        self.0[function.0] != Visit::Never
     }
+}
+
+/// Checks all that an entry point, an exported function or an initializer reaches.
+pub(super) fn check(unit: &mut Unit, program: &Program<'_>) -> Outcome<Reached> {
+    let mut roots = Vec::new();
+    for entry in &program.entry_points {
+        roots.push(entry.signature.function);
+        roots.extend(entry.patch_constants.as_ref().map(|it| it.function));
+    }
+    roots.extend(program.exports.iter().chain(&program.startup_calls));
+    let reached = reach(unit, program, &roots)?;
     for entry in &program.entry_points {
         let Some(patch_constants) = &entry.patch_constants else {
             continue;
         };
         let (main, patch) = (entry.signature.function, patch_constants.function);
-        for (caller, callee) in [(patch, main), (main, patch)] {
-            let mut visits = unvisited();
-            visit(unit, program, caller, &mut visits)?;
-            if visits[callee.0] != Visit::Never {
-                let message =
-                    "a hull shader and its patch constant function cannot call one another";
-                return Err(unit.error(program[main].syntax.head.point(), message));
-            }
+        if reach(unit, program, &[patch])?.has(main) || reach(unit, program, &[main])?.has(patch) {
+            let message = "a hull shader and its patch constant function cannot call one another";
+            return Err(unit.error(program[main].syntax.head.point(), message));
         }
     }
-    Ok(())
+    Ok(reached)
+}
+
+fn reach(unit: &mut Unit, program: &Program<'_>, roots: &[FunctionId]) -> Outcome<Reached> {
+    let mut visits = vec![Visit::Never; program.functions.len()];
+    for &root in roots {
+        visit(unit, program, root, &mut visits)?;
+    }
+    Ok(Reached(visits))
 }
 
 /// Visits all that `root` reaches, and reports the first recursion.

@@ -160,7 +160,12 @@ impl<'a> Checker<'a, '_> {
             Wanted::Anything => self.names.own(scope, name),
             Wanted::Type => self.names.own_type(scope, name),
         };
-        if declared.is_some() || !matches!(scope, ScopeId::VULKAN | ScopeId::BUILTIN) {
+        if declared.is_some()
+            || !matches!(
+                scope,
+                ScopeId::VULKAN | ScopeId::DIRECT3D | ScopeId::BUILTIN
+            )
+        {
             return declared;
         }
         if self.names.not_built_in.contains(&(scope, name)) {
@@ -182,10 +187,14 @@ impl<'a> Checker<'a, '_> {
                 builtin::vulkan_type_named(name),
                 &*self.arena.alloc_str(&format!("vk::{name}")),
             ),
+            ScopeId::DIRECT3D => {
+                return builtin::direct3d_type_named(name).map(Entity::BuiltinType);
+            }
             _ => (builtin::type_named(name), name),
         };
         Some(match full_name {
             _ if let Some(ty) = ty => Entity::BuiltinType(ty),
+
             "ResourceDescriptorHeap" => Entity::Heap(false),
             "SamplerDescriptorHeap" => Entity::Heap(true),
             _ if let Some(intrinsic) = Intrinsic::function(full_name) => {
@@ -254,6 +263,7 @@ impl<'a> Checker<'a, '_> {
                         self.program[record].scope
                     }
                     Ty::Enumeration(enumeration, _) => self.program[enumeration].scope,
+                    Ty::Foreign(feature) => return Err(self.foreign(feature, qualifier.point)),
                     ty => {
                         return self.fail(
                             qualifier.point,
@@ -308,12 +318,7 @@ impl<'a> Checker<'a, '_> {
             return self.error(segment.point, "");
         }
         let name = self.text(segment.name);
-        if let Some(feature) = builtin::unsupported_feature(name) {
-            return self.error(
-                segment.point,
-                format!("'{name}' is not declared; shale does not support {feature}"),
-            );
-        }
+
         let (fault, scopes, mut known): (_, Vec<_>, Vec<_>) = match (scope, wanted) {
             (Some(scope), _) => (
                 format!("there is no member named '{name}' here"),

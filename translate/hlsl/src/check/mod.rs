@@ -16,6 +16,7 @@ mod declarations;
 mod expressions;
 mod lookup;
 mod names;
+mod obstacles;
 mod statements;
 mod templates;
 mod traces;
@@ -52,6 +53,7 @@ struct Checker<'a, 'u> {
     literals: FxHashMap<Symbol, (Scalar, &'a [Number])>,
     /// Each `vk::ext_type` that is written, with its number.
     named_spirv_types: Vec<(u32, Point)>,
+    obstacles: Vec<obstacles::Obstacle>,
     frame: Frame<'a>,
     /// How deep the checker has recursed.
     depth: usize,
@@ -105,6 +107,7 @@ pub fn check<'a>(
         overloads: FxHashMap::default(),
         literals: FxHashMap::default(),
         named_spirv_types: Vec::new(),
+        obstacles: Vec::new(),
         frame: Frame::default(),
         depth: 0,
     };
@@ -112,14 +115,16 @@ pub fn check<'a>(
     let is_whole = checker.unit.status().is_ok();
     checker.declarations(declarations);
     if is_whole {
-        checker.check_called_instances();
+        checker.check_used_instances();
         checker.require_spirv_types();
     }
     if checker.unit.status().is_ok() {
         _ = checker.entry_points();
     }
-    if checker.unit.status().is_ok() {
-        _ = call_graph::check(checker.unit, &checker.program);
+    if checker.unit.status().is_ok()
+        && let Ok(reached) = call_graph::check(checker.unit, &checker.program)
+    {
+        checker.report_obstacles(&reached);
     }
     checker.program
 }

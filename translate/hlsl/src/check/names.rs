@@ -21,6 +21,8 @@ impl ScopeId {
     pub const VULKAN: Self = Self(1);
     /// The namespace `std`.
     const STANDARD: Self = Self(3);
+    /// The namespace `dx`.
+    pub const DIRECT3D: Self = Self(4);
     /// Holds the built-in names that have been asked for.
     pub const BUILTIN: Self = Self(2);
 }
@@ -112,6 +114,10 @@ impl<'a> Names<'a> {
             Entity::Namespace(ScopeId::STANDARD),
         );
         members.insert(
+            (ScopeId::BUILTIN, word::DX),
+            Entity::Namespace(ScopeId::DIRECT3D),
+        );
+        members.insert(
             (ScopeId::STANDARD, word::IS_SAME),
             Entity::BuiltinType(BuiltinType::IsSame),
         );
@@ -120,7 +126,13 @@ impl<'a> Names<'a> {
             ..Scope::default()
         };
         Self {
-            scopes: vec![Scope::default(), namespace(), Scope::default(), namespace()],
+            scopes: vec![
+                Scope::default(),
+                namespace(),
+                Scope::default(),
+                namespace(),
+                namespace(),
+            ],
             members,
             hidden_types: FxHashMap::default(),
             not_built_in: FxHashSet::default(),

@@ -221,6 +221,21 @@ impl<'a> Importer<'_, 'a> {
             Item::Function(id) => self.function(id),
             Item::Initializer(id) => self.initializer(id),
             Item::Global(id)
+                if let Global {
+                    name,
+                    point,
+                    constant: true,
+                    undefined_in: Some(_),
+                    ..
+                } = self.program[id] =>
+            {
+                let message = format!(
+                    "'{}' is used, but never given a value",
+                    &self.unit.symbols[name]
+                );
+                self.unit.error(point, message);
+            }
+            Item::Global(id)
                 if self.program[id]
                     .initializer
                     .is_none_or(|value| value.value.is_some()) => {}

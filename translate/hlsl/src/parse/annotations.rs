@@ -5,7 +5,7 @@ use shale_translate_cfamily::{Outcome, Token, TokenKind, parse};
 use smallvec::SmallVec;
 
 use super::Parser;
-use crate::syntax::{Annotation, AnnotationKind, Attribute, split_semantic};
+use crate::syntax::{Annotation, AnnotationKind, Attribute, Register, split_semantic};
 use crate::{Version, word};
 
 impl<'a> Parser<'a, '_> {
@@ -86,7 +86,7 @@ impl<'a> Parser<'a, '_> {
         Ok(AnnotationKind::Semantic(token.symbol))
     }
 
-    /// The number in a name such as `space3`, after `prefix` bytes.
+    /// The number in a name such as `space3`, after `prefix` bytes. A letter alone means 0.
     fn numbered(&mut self, token: Token, prefix: usize) -> Outcome<u32> {
         let spelling = self.spelling(token);
         match spelling
@@ -94,6 +94,7 @@ impl<'a> Parser<'a, '_> {
             .and_then(|digits| digits.parse().ok())
         {
             Some(number) => Ok(number),
+            None if spelling.len() == 1 => Ok(0),
             None => Err(self
                 .cursor
                 .error(token.point, format!("'{spelling}' should end in a number"))),
@@ -131,11 +132,11 @@ impl<'a> Parser<'a, '_> {
             }
             if !self.cursor.eat(TokenKind::Comma) {
                 self.cursor.expect(TokenKind::RightParen)?;
-                return Ok(AnnotationKind::Register {
+                return Ok(AnnotationKind::Register(Register {
                     profile,
                     slot,
                     space,
-                });
+                }));
             }
         }
     }
@@ -158,11 +159,7 @@ impl<'a> Parser<'a, '_> {
         self.cursor.advance();
         self.cursor.expect(TokenKind::LeftParen)?;
         let row = self.cursor.expect_identifier()?;
-        let row = if self.spelling(row).len() == 1 {
-            0
-        } else {
-            self.numbered(row, 1)?
-        };
+        let row = self.numbered(row, 1)?;
         let mut component = 0;
         if self.cursor.eat(TokenKind::Dot) {
             let letter = self.spelling(self.cursor.token());

@@ -10,7 +10,7 @@ use crate::syntax::{
     Attribute, BaseType, Buffer, Declaration, Declarator, Declared, Function, ParameterSort, Path,
     Segment, Template, TemplateArgument, TemplateParameter, TypeName, Variables,
 };
-use crate::{Version, builtin, word};
+use crate::{Version, word};
 
 impl<'a> Parser<'a, '_> {
     /// Reads declarations up to a token of the kind `closing`, going on after errors. None is
@@ -61,60 +61,13 @@ impl<'a> Parser<'a, '_> {
             }
             word::USING => self.using(attributes),
             word::STATIC_ASSERT => self.assertion(),
-            word::OPERATOR => self.conversion_operator(attributes),
+            word::OPERATOR => Err(self.cursor.error(
+                self.cursor.point(),
+                "HLSL has no conversion operators; write a method",
+            )),
             _ if self.skip_effect() => Ok(Declaration::Empty),
             _ => self.variables_or_function(attributes),
         }
-    }
-
-    /// Passes a technique, a state object or a subobject, none of which reaches the shader.
-    fn skip_effect(&mut self) -> bool {
-        let first = usize::from(matches!(
-            self.cursor.token().symbol,
-            word::STATIC | word::SHARED | word::UNIFORM
-        ));
-        let name = self.cursor.peek(first);
-        if !builtin::is_effect_word(self.spelling(name))
-            || self
-                .names
-                .anywhere(name.symbol, &self.cursor.unit.symbols)
-                .is_type
-        {
-            return false;
-        }
-        let is_technique = self.spelling(name)[1..].starts_with("echnique");
-        let mut in_annotations = false;
-        loop {
-            match self.cursor.token().kind {
-                TokenKind::LeftBrace | TokenKind::LeftParen => {
-                    self.cursor.skip_brackets();
-                    if is_technique && !in_annotations {
-                        return true;
-                    }
-                    continue;
-                }
-                TokenKind::Less => in_annotations = true,
-                TokenKind::Greater => in_annotations = false,
-                TokenKind::Semicolon if !in_annotations => {
-                    return self.cursor.eat(TokenKind::Semicolon);
-                }
-                TokenKind::End => return true,
-                _ => {}
-            }
-            self.cursor.advance();
-        }
-    }
-
-    /// Passes an effect's `<string name = "x";>` after a declared name.
-    fn skip_effect_annotations(&mut self) -> Outcome<()> {
-        if self.cursor.eat(TokenKind::Less) {
-            while !self.cursor.eat_closing_angle() {
-                if self.cursor.advance().kind == TokenKind::End {
-                    return Err(self.cursor.expected("'>'"));
-                }
-            }
-        }
-        Ok(())
     }
 
     fn namespace(&mut self) -> Outcome<Declaration<'a>> {
@@ -299,13 +252,6 @@ impl<'a> Parser<'a, '_> {
         };
         self.cursor.expect(TokenKind::Semicolon)?;
         Ok(assertion)
-    }
-
-    fn conversion_operator(&mut self, attributes: &'a [Attribute<'a>]) -> Outcome<Declaration<'a>> {
-        self.require(Version::Hlsl2021, "overloaded operators");
-        let name = Path::simple(word::CONVERSION, self.cursor.advance().point);
-        let ty = self.type_name()?;
-        self.function(attributes, ty, name)
     }
 
     fn variables_or_function(

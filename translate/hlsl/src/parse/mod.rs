@@ -5,6 +5,7 @@
 
 mod annotations;
 mod declarations;
+mod effects;
 mod names;
 mod optional;
 mod types;

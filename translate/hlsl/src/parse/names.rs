@@ -337,6 +337,12 @@ impl<'a> Parser<'a, '_> {
             return Ok(&[]);
         }
         let arguments = nested(self, |parser| parser.list(Self::template_argument))?;
+        if self.cursor.at(TokenKind::ShiftRight) && self.version < Version::Next {
+            self.cursor.error(
+                self.cursor.point(),
+                "two closing brackets need a space between them: '> >'",
+            );
+        }
         if self.cursor.eat_closing_angle() {
             Ok(arguments)
         } else {

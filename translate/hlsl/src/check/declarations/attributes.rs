@@ -2,12 +2,11 @@
 
 use shale_hlsl::{Annotations, Binding, Register, RegisterClass, SpirvDecoration, Storage};
 use shale_ir::Name;
+use shale_translate_cfamily::Outcome;
 use shale_translate_cfamily::syntax::ExpressionKind;
-use shale_translate_cfamily::{Outcome, Symbol};
 
 use crate::check::Checker;
-use crate::options::STAGES;
-use crate::syntax::{Annotation, AnnotationKind, Attribute, Declared, Expression};
+use crate::syntax::{self, Annotation, AnnotationKind, Attribute, Declared, Expression};
 use crate::ty::Qualified;
 use crate::word;
 
@@ -107,45 +106,22 @@ impl<'a> Checker<'a, '_> {
         Ok(annotated)
     }
 
-    /// Whether a register that is given for `profile` is meant for this compile.
-    fn applies(&self, profile: Option<Symbol>) -> bool {
-        let stage = STAGES
-            .iter()
-            .find(|row| Some(row.0) == self.options.profile.stage);
-        profile.is_none_or(|profile| stage.is_some_and(|row| self.text(profile).starts_with(row.2)))
-    }
-
-    /// Reads the register among `annotations` that counts: the first for this stage, or else the
-    /// first for any.
+    /// Reads the first register among `annotations`. As in DXC's SPIR-V, its profile does not matter.
     fn register(
         &mut self,
         annotated: &mut Annotated,
         annotations: &[Annotation<'a>],
     ) -> Outcome<()> {
-        let registers = annotations
+        let mut registers = annotations
             .iter()
             .filter_map(|annotation| match annotation.kind {
-                AnnotationKind::Register {
-                    profile,
-                    slot,
-                    space,
-                } if self.applies(profile) => {
-                    Some((profile.is_none(), slot, space, annotation.point))
-                }
+                AnnotationKind::Register(register) => Some((register, annotation.point)),
                 _ => None,
             });
-        let Some((general, slot, space, _)) = registers.clone().min_by_key(|register| register.0)
-        else {
+        let Some((first @ syntax::Register { slot, space, .. }, _)) = registers.next() else {
             return Ok(());
         };
-        let conflicts = |other: Option<(u8, u32)>| {
-            slot.zip(other)
-                .is_some_and(|(first, other)| first.0 == other.0 && first.1 != other.1)
-        };
-        if let Some((.., point)) = registers
-            .clone()
-            .find(|register| register.0 == general && conflicts(register.1))
-        {
+        if let Some((_, point)) = registers.find(|(other, _)| first.conflicts_with(other)) {
             return self.fail(point, "this register conflicts with the one before it");
         }
         annotated.binding.space = space;

@@ -3,6 +3,7 @@
 use crate::check::Checker;
 use crate::check::names::Entity;
 use crate::program::{Definition, Function, FunctionId, Parameter};
+use crate::syntax::Block;
 use crate::tree::{Checked, Demand, Kind, Local};
 use crate::ty::Ty;
 use crate::word;
@@ -22,40 +23,49 @@ impl<'a> Checker<'a, '_> {
         }
     }
 
-    /// Checks the body of a function, if it has one.
+    /// Checks the body of a function, if it has one and can ever be called.
     pub fn check_function(&mut self, id: FunctionId) {
         let Function {
             syntax,
             scope,
-            result,
+            owner,
             ..
         } = self.program[id];
-        let Some(block) = &syntax.body else { return };
-        self.in_scope(scope, |checker| {
-            checker.frame.function = Some(id);
-            let errors = checker.unit.error_count();
-            let parameters = checker.declare_parameters(id);
-            let body = check_body(checker, block);
-            if body.falls_off
-                && result != Ty::Void
-                && !checker.frame.switches_on_enumeration
-                && errors == checker.unit.error_count()
-            {
-                checker.error(
-                    block.end,
-                    "control reaches the end of a function that must return a value",
-                );
-            }
-            let frame = &checker.frame;
-            let callees = checker.arena.alloc_slice_copy(&frame.callees);
-            checker.program[id].definition = Some(Definition {
-                parameters,
+        let is_foreign = |record| self.program.content(Ty::Record(record)).foreign.is_some();
+        if let Some(block) = &syntax.body
+            && !owner.is_some_and(is_foreign)
+        {
+            let definition = self.in_scope(scope, |checker| checker.definition(id, block));
+            self.program[id].definition = Some(definition);
+        }
+    }
 
-                body,
-                callees,
-                has_effects: frame.has_effects,
-            });
-        });
+    fn definition(&mut self, id: FunctionId, block: &'a Block<'a>) -> Definition<'a> {
+        self.frame.function = Some(id);
+        let faults = |checker: &Self| checker.unit.error_count() + checker.obstacles.len();
+        let before = faults(self);
+        let parameters = self.declare_parameters(id);
+        let body = check_body(self, block);
+        let lacks_return = body.falls_off
+            && self.program[id].result != Ty::Void
+            && !self.frame.switches_on_enumeration;
+        let is_excused = self
+            .unit
+            .silenced
+            .iter()
+            .any(|group| group == "return-type");
+        if lacks_return && !is_excused && faults(self) == before {
+            self.error(
+                block.end,
+                "control reaches the end of a function that must return a value",
+            );
+        }
+        Definition {
+            parameters,
+            body,
+            callees: self.arena.alloc_slice_copy(&self.frame.callees),
+            has_effects: self.frame.has_effects,
+        }
     }
 
     fn declare_parameters(&mut self, id: FunctionId) -> &'a [&'a Local<'a>] {

@@ -218,6 +218,13 @@ impl<'a> Checker<'a, '_> {
             );
         }
         self.function_attributes(&mut function)?;
+        let is_apart = head.has(word::EXPORT) || function.inlining == Some(Inlining::Never);
+        if is_apart && parameters.iter().any(|parameter| parameter.is_shared) {
+            return self.fail(
+                head.point(),
+                "a function with a 'groupshared' parameter cannot be 'export' or 'noinline'",
+            );
+        }
         Ok(function)
     }
 
@@ -260,6 +267,13 @@ impl<'a> Checker<'a, '_> {
             }
             Ty::Resource(resource) if resource.object.is_patch() && direction != Direction::In => {
                 "a patch cannot be an 'out' or an 'inout' parameter"
+            }
+            _ if parameter.is_shared
+                && [word::IN, word::OUT, word::INOUT]
+                    .iter()
+                    .any(|&it| declared.has(it)) =>
+            {
+                "a 'groupshared' parameter is the variable itself, and has no 'in' or 'out'"
             }
             _ if qualified.constant && direction == Direction::Out => {
                 "an 'out' parameter cannot be 'const'"
@@ -304,12 +318,12 @@ impl<'a> Checker<'a, '_> {
 impl<'a> Function<'a> {
     /// Whether it and `other` cannot be overloads of one another.
     pub fn has_signature_of(&self, other: &Self) -> bool {
-        let key = |parameter: &Parameter<'a>| (parameter.ty, parameter.takes_place());
+        let key =
+            |parameter: &Parameter<'a>| (parameter.ty, parameter.direction, parameter.is_shared);
         self.parameters
             .iter()
             .map(key)
             .eq(other.parameters.iter().map(key))
             && self.syntax.constant == other.syntax.constant
-            && (self.name != word::CONVERSION || self.result == other.result)
     }
 }

@@ -8,7 +8,7 @@ use crate::check::Checker;
 use crate::check::lookup::Wanted;
 use crate::check::names::Entity;
 use crate::program::{Global, GlobalId};
-use crate::syntax::{Buffer, Declared, Path};
+use crate::syntax::{AnnotationKind, Buffer, Declared, Path};
 use crate::tree::{Checked, Kind};
 use crate::ty::{Qualified, Ty};
 use crate::word;
@@ -64,6 +64,10 @@ impl<'a> Checker<'a, '_> {
             buffer: self.frame.buffer.filter(|_| storage == Storage::Uniform),
             binding,
             annotations,
+            undefined_in: self
+                .frame
+                .record
+                .filter(|_| declared.declarator.initializer.is_none()),
             ..Global::new(name, point, ty, storage)
         });
         if let Some(fault) = self.attribute_fault(&self.program[id]) {
@@ -139,6 +143,18 @@ impl<'a> Checker<'a, '_> {
             }
             Storage::Uniform if is_misbound => WRONG_REGISTER,
             Storage::GroupShared if resource.is_some() => "a resource cannot be groupshared",
+            _ if ty == Ty::String && !has_value => "a string needs an initializer",
+            _ if declared
+                .declarator
+                .annotations
+                .iter()
+                .any(|it| matches!(it.kind, AnnotationKind::Bits(_))) =>
+            {
+                "a static member cannot be a bit-field"
+            }
+            _ if self.crosses_register(declared, global) => {
+                "this 'packoffset' does not leave room in its register; only a scalar or a vector that fits may start after '.x'"
+            }
             Storage::Static if binding.input_attachment.is_some() => {
                 "a subpass input cannot be static"
             }
@@ -146,6 +162,17 @@ impl<'a> Checker<'a, '_> {
                 "this array needs a length or an initializer"
             }
             _ => return None,
+        })
+    }
+
+    /// Whether `global` has a `packoffset` within a register, whose rest cannot hold it.
+    fn crosses_register(&self, declared: &Declared<'a>, global: &Global<'a>) -> bool {
+        declared.declarator.annotations.iter().any(|annotation| {
+            let AnnotationKind::PackOffset(offset) = annotation.kind else {
+                return false;
+            };
+            let (taken, size) = (u64::from(offset % 16), self.program.content(global.ty).size);
+            taken > 0 && (global.ty.is_aggregate() || taken + size > 16)
         })
     }
 
@@ -162,6 +189,10 @@ impl<'a> Checker<'a, '_> {
         let value = self.initial_value(initializer, ty)?;
         let value = self.received(value, self.program[id].annotations.coherent);
         let has_effects = std::mem::replace(&mut self.frame.has_effects, outer_effects);
+        if self.frame.function.is_none() {
+            let callees = self.frame.callees.drain(..).map(|(callee, _)| callee);
+            self.program.startup_calls.extend(callees);
+        }
         self.program[id].ty = self.settled_type(ty, Some(value), point)?;
         match self.program[id].storage {
             Storage::SpecializationConstant if value.value.is_none() => {
@@ -220,12 +251,23 @@ impl<'a> Checker<'a, '_> {
                 if self.program[id].initializer.is_none()
                     || declared.declarator.initializer.is_none() =>
             {
-                self.program[id].ty = qualified.ty;
-                self.in_scope(scope, |checker| checker.initialize_global(declared, id))
-                    .map(drop)
+                self.in_scope(scope, |checker| {
+                    checker.define_member(id, declared, qualified.ty)
+                })
             }
             previous => Err(self.redefinition(declared.name(), declared.point(), previous)),
         }
+    }
+
+    /// Gives the static member `id` its final type and its value.
+    pub fn define_member(
+        &mut self,
+        id: GlobalId,
+        declared: &Declared<'a>,
+        ty: Ty<'a>,
+    ) -> Outcome<()> {
+        (self.program[id].ty, self.program[id].undefined_in) = (ty, None);
+        self.initialize_global(declared, id).map(drop)
     }
 
     pub fn buffer(&mut self, buffer: &'a Buffer<'a>) -> Outcome<()> {

@@ -154,7 +154,7 @@ impl<'a> Checker<'a, '_> {
                 ),
             );
         };
-        self.complete(ty, point)?;
+        self.defined(ty, point)?;
         if self.program[base].is_interface {
             return Ok(());
         } else if !self.program[record].fields.is_empty() {
@@ -174,7 +174,7 @@ impl<'a> Checker<'a, '_> {
 
     /// Ends the definition of `record`.
     pub fn close_record(&mut self, record: RecordId, point: Point) -> Outcome<()> {
-        let mut total = self.program.content(Ty::Void);
+        let mut total = Content::EMPTY;
         let mut free_bits = 0;
         for position in 0..self.program[record].fields.len() {
             self.program[record].fields[position].first_component = total.components;
@@ -195,6 +195,7 @@ impl<'a> Checker<'a, '_> {
                 depth: total.depth.max(part.depth + 1),
                 has_objects: total.has_objects || part.has_objects,
                 has_bit_fields: total.has_bit_fields || part.has_bit_fields || field.bits.is_some(),
+                foreign: total.foreign.or(part.foreign),
                 alignment: total.alignment.max(part.alignment),
                 size: total.size,
             };
@@ -216,7 +217,7 @@ impl<'a> Checker<'a, '_> {
     ) -> Outcome<()> {
         let (point, ty) = (declared.point(), qualified.ty);
         self.forbid(declared, NOT_ON_FIELDS, "a field")?;
-        self.complete(ty, point)?;
+        self.defined(ty, point)?;
         if let Some(initializer) = declared.declarator.initializer {
             return self.fail(initializer.point, "a field cannot have an initializer");
         } else if matches!(ty, Ty::Array(_, None) | Ty::String) {

@@ -1,5 +1,6 @@
 //! The attributes in single brackets that configure a stage, such as `[numthreads(8, 8, 1)]`.
 
+use crate::builtin::Foreign;
 use crate::check::Checker;
 use crate::options::{STAGES, stage_name};
 use crate::syntax::Declared;
@@ -49,11 +50,12 @@ impl<'a> Checker<'a, '_> {
                 continue;
             };
             let name = self.string_text(argument)?;
+            if name == "node" {
+                self.foreign(Foreign::WorkGraphs, argument.point);
+                continue;
+            }
             let Some(&(named, ..)) = STAGES.iter().find(|row| row.1 == name) else {
-                return self.fail(
-                    argument.point,
-                    format!("'{name}' is not a stage that Vulkan has"),
-                );
+                return self.fail(argument.point, format!("'{name}' is not a stage"));
             };
             if let Some((_, point)) = stage
                 .replace((named, attribute.point))

@@ -146,6 +146,8 @@ impl<'a> Checker<'a, '_> {
                 argument.point,
                 "the argument for a 'vk::ext_literal' parameter must be a constant",
             );
+        } else if argument.ty == Ty::String && !parameter.is_literal {
+            return self.fail(argument.point, "a string cannot be passed to a function");
         } else if !parameter.takes_place() {
             return self.convert(argument, parameter.ty);
         }

@@ -4,46 +4,18 @@ use shale_hlsl::{Number, Numeric, Scalar, Shape};
 use shale_translate_cfamily::{Outcome, Point};
 
 use crate::check::Checker;
-use crate::check::lookup::Wanted;
-use crate::check::names::{Candidate, Entity};
-use crate::conversion::{Cost, LAST_RESORT};
-use crate::program::{FunctionId, RecordId};
+use crate::conversion::Cost;
+use crate::fold;
+use crate::program::RecordId;
 use crate::syntax::Expression;
 use crate::tree::{Category, Checked, Kind, Node};
 use crate::ty::Ty;
-use crate::{fold, word};
 
 impl<'a> Checker<'a, '_> {
     /// What converting a `from` to a `to` costs, if it happens without a cast.
     #[inline]
-    pub fn cost(&mut self, from: Ty<'a>, to: Ty<'a>) -> Option<Cost> {
-        self.program
-            .implicit_cost(from, to, self.options.version)
-            .or_else(|| self.conversion_operator(from, to).map(|_| LAST_RESORT))
-    }
-
-    /// The `operator T()` of `from` that leads most cheaply to a `to`.
-    fn conversion_operator(&mut self, from: Ty<'a>, to: Ty<'a>) -> Option<FunctionId> {
-        let Ty::Record(record) = from else {
-            return None;
-        };
-        let Entity::Functions(operators) = self.find_in(
-            self.program[record].scope,
-            word::CONVERSION,
-            Wanted::Anything,
-        )?
-        else {
-            return None;
-        };
-        let costed = operators.iter().filter_map(|candidate| match candidate {
-            Candidate::Function(id) => Some((
-                self.program
-                    .implicit_cost(self.program[id].result, to, self.options.version)?,
-                id,
-            )),
-            Candidate::Template(_) => None,
-        });
-        costed.min_by_key(|&(cost, _)| cost).map(|(_, id)| id)
+    pub fn cost(&self, from: Ty<'a>, to: Ty<'a>) -> Option<Cost> {
+        self.program.implicit_cost(from, to, self.options.version)
     }
 
     /// `value` as a `to`, where no cast is written.
@@ -82,7 +54,7 @@ impl<'a> Checker<'a, '_> {
                 ),
             );
         }
-        self.apply_conversion(value, to)
+        Ok(self.apply_conversion(value, to))
     }
 
     /// `(to)value`.
@@ -106,11 +78,11 @@ impl<'a> Checker<'a, '_> {
                 ),
             );
         }
-        self.apply_conversion(value, to)
+        Ok(self.apply_conversion(value, to))
     }
 
-    fn apply_conversion(&mut self, value: Checked<'a>, to: Ty<'a>) -> Outcome<Checked<'a>> {
-        Ok(match (value.ty, to) {
+    fn apply_conversion(&self, value: Checked<'a>, to: Ty<'a>) -> Checked<'a> {
+        match (value.ty, to) {
             (from, _) if from.is(to) => value,
             (Ty::Numeric(_) | Ty::Enumeration(..), Ty::Numeric(_) | Ty::Enumeration(..)) => {
                 self.cast_numeric(value, to)
@@ -121,18 +93,15 @@ impl<'a> Checker<'a, '_> {
                 self.upcast(value, base)
             }
             (Ty::HeapElement(_), _) => self.arena.alloc(Node { ty: to, ..*value }),
-            (Ty::Resource(_), _) => return self.apply_conversion(self.buffer_content(value), to),
-            (from, _) if let Some(operator) = self.conversion_operator(from, to) => {
-                let result = self.call_function(operator, Some(value), &[], value.point)?;
-                return self.apply_conversion(result, to);
-            }
+            (Ty::Resource(_), _) => self.apply_conversion(self.buffer_content(value), to),
+
             (Ty::Numeric(_), Ty::Pointer(..)) => self.node(
                 to,
                 value.point,
                 Kind::Cast(self.cast_numeric(value, Scalar::UInt64.into())),
             ),
             _ => self.node(to, value.point, Kind::Cast(self.concrete(value))),
-        })
+        }
     }
 
     /// An element of a heap is `coherent` if what receives it is.
@@ -235,7 +204,7 @@ impl<'a> Checker<'a, '_> {
                 expression.point,
                 format!("a condition must be a scalar, not a '{numeric}'; use 'any' or 'all'"),
             ),
-            Ty::Pointer(..) => self.apply_conversion(value, Ty::BOOL),
+            Ty::Pointer(..) => Ok(self.apply_conversion(value, Ty::BOOL)),
             _ => self.convert(value, Ty::BOOL),
         }
     }

@@ -64,6 +64,7 @@ impl<'a> Checker<'a, '_> {
             ) if !matches!(arguments, [only] if matches!(only.ty, Ty::Record(_))) => {
                 self.construct(ty, arguments.into(), point)
             }
+            (Ty::Foreign(feature), _) => Err(self.foreign(feature, point)),
             (_, &[only]) => self.cast(only, ty, point),
             (Ty::Resource(resource), [])
                 if resource.object.kind == shale_hlsl::ResourceKind::RayQuery =>

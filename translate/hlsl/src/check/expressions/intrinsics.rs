@@ -228,6 +228,7 @@ impl<'a> Checker<'a, '_> {
         if let (Intrinsic::GetAttributeAtVertex, [attribute, _]) = (intrinsic, call.arguments) {
             self.read_per_vertex(attribute)?;
         }
+        self.check_availability(intrinsic, &arguments, call.name.point);
         if let Some(folded) = self.fold_extreme(intrinsic, &arguments) {
             return Ok(folded);
         }

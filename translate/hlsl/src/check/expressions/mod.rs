@@ -100,9 +100,12 @@ impl<'a> Checker<'a, '_> {
             ExpressionKind::SizeOfType(measured) => self
                 .resolve_type(measured)
                 .and_then(|measured| self.size_of(measured.ty, point)),
-            ExpressionKind::SizeOf(measured) => self
-                .unevaluated(measured)
-                .and_then(|measured| self.size_of(measured.ty, point)),
+            ExpressionKind::SizeOf(measured) => match self.unevaluated(measured)? {
+                measured if self.program.is_bit_field(measured) => {
+                    self.fail(point, "a bit-field has no size")
+                }
+                measured => self.size_of(measured.ty, point),
+            },
             ExpressionKind::List(_) => {
                 self.fail(point, "a list in braces can only initialize a variable")
             }
@@ -165,6 +168,9 @@ impl<'a> Checker<'a, '_> {
         let sort = match self.apply_arguments(entity, segment)? {
             Entity::Local(local) => return Ok(self.local_node(local, point)),
             Entity::Global(id) => {
+                if self.program[id].undefined_in.is_some() {
+                    self.templates.request_member(id, point);
+                }
                 self.complete(self.program[id].ty, point)?;
                 return Ok(self.global_node(id, point));
             }

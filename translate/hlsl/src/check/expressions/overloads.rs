@@ -115,8 +115,8 @@ impl<'a> Checker<'a, '_> {
         ))
     }
 
-    fn passing_cost(&mut self, parameter: &Parameter<'a>, argument: Checked<'a>) -> Option<Cost> {
-        let back = |checker: &mut Self| checker.cost(parameter.ty, argument.ty);
+    fn passing_cost(&self, parameter: &Parameter<'a>, argument: Checked<'a>) -> Option<Cost> {
+        let back = || self.cost(parameter.ty, argument.ty);
         match parameter.direction {
             _ if parameter.is_shared && !self.is_group_shared(argument) => None,
             _ if parameter.is_reference => (argument.ty == parameter.ty).then_some(0),
@@ -132,11 +132,11 @@ impl<'a> Checker<'a, '_> {
             {
                 None
             }
-            Direction::Out if !parameter.ty.is_aggregate() => back(self),
+            Direction::Out if !parameter.ty.is_aggregate() => back(),
             _ if matches!((argument.ty, parameter.ty), (Ty::Record(_), Ty::Record(_))) => {
                 self.cost(argument.ty, parameter.ty)
             }
-            _ => back(self).and(self.cost(argument.ty, parameter.ty)),
+            _ => back().and(self.cost(argument.ty, parameter.ty)),
         }
     }
 

@@ -104,6 +104,18 @@ impl<'a> Checker<'a, '_> {
             );
         };
         let at = self.expression(at)?;
+        if resource.object.coordinates() > 1
+            && at.ty.numeric().is_some_and(|it| it.shape == Shape::Scalar)
+        {
+            return self.fail(
+                at.point,
+                format!(
+                    "a '{}' takes {} coordinates",
+                    self.spell(object.ty),
+                    resource.object.coordinates()
+                ),
+            );
+        }
         let at = self.convert(
             at,
             Numeric {

@@ -4,7 +4,7 @@ use shale_translate_cfamily::{Outcome, Point, Reported, Symbol};
 
 use crate::check::names::{Candidate, Entity};
 use crate::check::{Checker, ScopeId};
-use crate::program::FunctionId;
+use crate::program::{Function, FunctionId, RecordId};
 use crate::syntax::Declaration;
 
 use super::{Arguments, Pattern, Template, TemplateId};
@@ -42,39 +42,42 @@ impl<'a> Checker<'a, '_> {
         Ok(function)
     }
 
-    /// Checks the bodies of the instances that are called, which may call more.
-    pub fn check_called_instances(&mut self) {
+    /// Checks the instances that are called and the static members that are used, which may need more.
+    pub fn check_used_instances(&mut self) {
         let mut next = 0;
-        while let Some(&function) = self.templates.called.get(next) {
-            next += 1;
-            let chain: Vec<_> = self.templates.chain(function).collect();
-            let diagnostics = self.unit.diagnostics.len();
-            self.templates.depth = chain.len() - 1;
-            _ = self.instantiating(chain[0].1.point, |checker| {
-                checker.templates.depth = 0;
-                checker.find_body(function, chain[0].1.point);
-                checker.check_function(function);
-                checker.templates.depth = 1;
-                Ok(())
-            });
-            for (callee, request) in chain
-                .into_iter()
-                .take_while(|_| self.unit.diagnostics.len() > diagnostics)
-                .collect::<Vec<_>>()
-            {
-                let arguments = self
-                    .templates
-                    .functions
-                    .get(&callee)
-                    .map_or("", |(_, arguments)| self.spell_arguments(arguments));
-                let message = format!(
-                    "in the instance '{}{arguments}', first called here",
-                    self.text(self.program[callee].name)
-                );
-                self.unit.note_since(diagnostics, request.point, &message);
+        loop {
+            if let Some(&function) = self.templates.called.get(next) {
+                next += 1;
+                self.check_instance(function);
+            } else if let Some((member, point)) = self.templates.used_members.pop() {
+                _ = self.define_instance_member(member, point);
+            } else {
+                return;
             }
         }
+    }
+
+    fn check_instance(&mut self, function: FunctionId) {
+        let chain: Vec<_> = self.templates.chain(function).collect();
+        let (point, diagnostics) = (chain[0].1.point, self.unit.diagnostics.len());
+        // The calls that led here count against the limit, but not against what the body nests.
+        self.templates.depth = chain.len() - 1;
+        let is_within_limits = self.instantiating(point, |_| Ok(())).is_ok();
         self.templates.depth = 0;
+        if is_within_limits {
+            self.find_body(function, point);
+            self.check_function(function);
+        }
+        if self.unit.diagnostics.len() == diagnostics {
+            return;
+        }
+        for (callee, request) in chain {
+            let instance = self.templates.functions.get(&callee);
+            let arguments = instance.map_or("", |(_, arguments)| self.spell_arguments(arguments));
+            let name = self.text(self.program[callee].name);
+            let message = format!("in the instance '{name}{arguments}', first called here");
+            self.unit.note_since(diagnostics, request.point, &message);
+        }
     }
 
     /// Gives `function` the body of the specialization or the definition that fits it.
@@ -135,46 +138,61 @@ impl<'a> Checker<'a, '_> {
         function: FunctionId,
         point: Point,
     ) -> Vec<(Pattern<'a>, ScopeId)> {
-        let (name, mut found): (Symbol, _) = (self.program[function].name, Vec::new());
+        let Function { name, scope, .. } = self.program[function];
         let home = self
             .names
-            .outwards(self.program[function].scope)
+            .outwards(scope)
             .find_map(|scope| self.names.scope(scope).record);
-        let Some((record, (id, arguments))) =
-            home.and_then(|record| Some((record, self.templates.origin(record)?)))
-        else {
+        let mut found = home.map_or(Vec::new(), |record| {
+            self.member_patterns(record, name, point)
+        });
+        let Some((_, own)) = self.templates.functions.get(&function).cloned() else {
             return found;
+        };
+        // A method that is a template itself has a second list of parameters.
+        found.retain_mut(|(pattern, scope)| {
+            let Declaration::Template(syntax) = pattern.syntax.declaration else {
+                return true;
+            };
+            *pattern = Pattern {
+                syntax,
+                scope: *scope,
+            };
+            let bound = self.muting(true, |checker| checker.bind_all(*pattern, &own, point));
+            bound.map(|bound| *scope = bound).is_ok()
+        });
+        found
+    }
+
+    /// The definitions outside its template of the members of `record` that are called `name`, each
+    /// with the scope that binds its parameters. The most special comes first.
+    pub(super) fn member_patterns(
+        &mut self,
+        record: RecordId,
+        name: Symbol,
+        point: Point,
+    ) -> Vec<(Pattern<'a>, ScopeId)> {
+        let Some((id, arguments)) = self.templates.origin(record) else {
+            return Vec::new();
         };
         let Template {
             first, ref members, ..
         } = self.templates.templates[id.0];
-        for pattern in members.clone() {
-            let written = pattern
-                .name()
-                .filter(|path| path.last.name == name)
-                .and_then(|path| path.qualifiers.iter().find_map(|it| it.arguments));
-            let inside = Pattern {
-                scope: self.program[record].scope,
-                ..pattern
-            };
-            let Some((scope, _)) = written
-                .and_then(|written| self.match_arguments(inside, written, first, arguments, point))
-            else {
-                continue;
-            };
-            match (
-                pattern.syntax.declaration,
-                self.templates.functions.get(&function).cloned(),
-            ) {
-                (Declaration::Template(syntax), Some((_, own))) => found.extend(
-                    self.muting(true, |checker| {
-                        checker.bind_all(Pattern { syntax, scope }, &own, point)
-                    })
-                    .map(|scope| (Pattern { syntax, scope }, scope)),
-                ),
-                _ => found.push((pattern, scope)),
-            }
-        }
-        found
+        let (members, scope) = (members.clone(), self.program[record].scope);
+        let fitting = members.into_iter().filter_map(|pattern| {
+            let path = pattern.name().filter(|path| path.last.name == name)?;
+            let written = path.qualifiers.iter().find_map(|it| it.arguments)?;
+            let inside = Pattern { scope, ..pattern };
+            Some((
+                pattern,
+                self.match_arguments(inside, written, first, arguments, point)?,
+            ))
+        });
+        let mut fitting: Vec<_> = fitting.collect();
+        fitting.sort_by_key(|&(_, (_, generality))| generality);
+        fitting
+            .into_iter()
+            .map(|(pattern, (scope, _))| (pattern, scope))
+            .collect()
     }
 }

@@ -7,6 +7,7 @@
 mod binding;
 mod deduction;
 mod functions;
+mod statics;
 mod types;
 
 use rustc_hash::FxHashMap;
@@ -17,7 +18,7 @@ use super::lookup::Wanted;
 use super::names::{Candidate, Entity};
 use super::{Checker, ScopeId};
 use crate::builtin::BuiltinType;
-use crate::program::{FunctionId, RecordId};
+use crate::program::{FunctionId, GlobalId, RecordId};
 use crate::syntax::{self, BaseType, Declaration, Path, TypeName, Variables};
 use crate::ty::Ty;
 
@@ -82,6 +83,8 @@ pub(super) struct Templates<'a> {
     /// The instances of templates of functions.
     functions: FxHashMap<FunctionId, (TemplateId, Arguments<'a>)>,
     called: Vec<FunctionId>,
+    /// The uses of static members that wait for a definition.
+    used_members: Vec<(GlobalId, Point)>,
     /// The operands of each `vk::SpirvType` that are types, from which an alias of it is deduced.
     pub inline_operands: FxHashMap<shale_ir::Type, Arguments<'a>>,
     depth: usize,
@@ -121,6 +124,11 @@ impl<'a> Templates<'a> {
             *request = Some(Request { point, caller });
             self.called.push(function);
         }
+    }
+
+    /// Notes that the static `member`, which has no definition yet, is used at `point`.
+    pub fn request_member(&mut self, member: GlobalId, point: Point) {
+        self.used_members.push((member, point));
     }
 
     /// The calls that led to `function`, the last first.

@@ -20,14 +20,8 @@ impl<'a> Checker<'a, '_> {
         segment: &Segment<'a>,
     ) -> Outcome<Entity<'a>> {
         match (entity, segment.arguments) {
-            (Entity::Template(id), Some(_)) => self.instance(id, segment),
-            (Entity::Template(_), None) => self.fail(
-                segment.point,
-                format!(
-                    "'{}' is a template, and needs its arguments",
-                    self.text(segment.name)
-                ),
-            ),
+            // Unlike in C++, `<>` may be left out where every parameter has a default.
+            (Entity::Template(id), _) => self.instance(id, segment),
             // Within an instance, the template's name means the instance unless arguments follow.
             (
                 Entity::Type(&Qualified {

@@ -1,21 +1,17 @@
-//! The built-in templates of types: vectors, matrices, resources and those of `vk`.
+//! The built-in templates of types: vectors, matrices and resources.
 
-use shale_hlsl::{
-    Number, Numeric, Requirements, ResourceKind, ResourceType, Scalar, Shape, SpirvType,
-    SpirvTypeOperand,
-};
+use shale_hlsl::{Number, Numeric, ResourceKind, ResourceType, Scalar, Shape};
 use shale_translate_cfamily::{Outcome, Point};
 
 use crate::builtin::{self, BuiltinType};
 use crate::check::names::Entity;
-use crate::check::templates;
 use crate::check::{Checker, ScopeId};
 use crate::program::Field;
 use crate::syntax::{Segment, TemplateArgument};
 use crate::ty::{Qualified, Resource, Ty};
 use crate::word;
 
-type Arguments<'a> = &'a [TemplateArgument<'a>];
+pub type Arguments<'a> = &'a [TemplateArgument<'a>];
 
 impl<'a> Checker<'a, '_> {
     pub fn builtin_type(
@@ -29,70 +25,35 @@ impl<'a> Checker<'a, '_> {
             (BuiltinType::Void, []) => Ty::Void,
             (BuiltinType::String, []) => Ty::String,
             (BuiltinType::Struct(index), []) => self.builtin_struct(index, segment)?,
-            (BuiltinType::Vector, [] | [_] | [_, _]) => Numeric::vector(
-                self.scalar_argument(arguments)?,
-                self.size_argument(arguments.get(1))?,
-            )
-            .into(),
-            (BuiltinType::Matrix, [] | [_] | [_, _] | [_, _, _]) => {
-                let scalar = self.scalar_argument(arguments)?;
-                Numeric::matrix(
-                    scalar,
-                    self.size_argument(arguments.get(1))?,
-                    self.size_argument(arguments.get(2))?,
-                )
-                .into()
-            }
+            (BuiltinType::Vector, [] | [_] | [_, _]) => self.vector(arguments)?,
+            (BuiltinType::Matrix, [] | [_] | [_, _] | [_, _, _]) => self.matrix(arguments)?,
             (BuiltinType::Resource(object), _) => self.resource(object, arguments, point)?,
-            (BuiltinType::BufferPointer, &[pointee, ref alignment @ ..])
-                if alignment.len() <= 1 =>
-            {
-                let pointee = self.type_argument(pointee)?.ty;
-                self.instantiate_content(pointee)?;
-                Ty::Pointer(
-                    self.arena.alloc(pointee),
-                    self.optional_word(alignment.first())?,
-                )
-            }
-            (BuiltinType::SpirvOpaqueType, [opcode, operands @ ..]) => {
-                self.spirv_type([Some(opcode), None, None], operands)?
-            }
-            (BuiltinType::SpirvType, [opcode, size, alignment, operands @ ..]) => {
-                self.spirv_type([opcode, size, alignment].map(Some), operands)?
-            }
-            (BuiltinType::DefinedSpirvType, [number]) => {
-                let number = self.optional_word(Some(number))?;
-                self.named_spirv_types.push((number, point));
-                Ty::DefinedSpirv(number)
-            }
-            (BuiltinType::IntegralConstant, &[_, value]) => Ty::IntegralConstant(
-                self.scalar_argument(arguments)?,
-                self.value_argument(value)?.cast_unsigned(),
-                false,
-            ),
-            (BuiltinType::Literal, &[constant]) => match self.type_argument(constant)?.ty {
-                Ty::IntegralConstant(scalar, value, _) => Ty::IntegralConstant(scalar, value, true),
-                _ => return self.fail(point, "'vk::Literal' takes a 'vk::integral_constant'"),
-            },
+            (BuiltinType::Foreign(feature), _) => Ty::Foreign(feature),
             (BuiltinType::IsSame, &[first, second]) => self.is_same(segment, first, second)?,
             (BuiltinType::ResultId, &[inner]) => return self.type_argument(inner),
-            _ => {
-                return self.fail(
-                    point,
-                    format!(
-                        "'{}' does not take {} template arguments",
-                        self.text(segment.name),
-                        arguments.len()
-                    ),
-                );
-            }
+            _ => self.vulkan_type(builtin, segment)?,
         };
-        Ok(if builtin.is_template() {
-            self.within_nesting_limit(ty, point)?
-        } else {
-            ty
+        if builtin.is_template() {
+            self.within_nesting_limit(ty, point)?;
         }
-        .into())
+        Ok(ty.into())
+    }
+
+    fn vector(&mut self, arguments: Arguments<'a>) -> Outcome<Ty<'a>> {
+        let scalar = self.scalar_argument(arguments)?;
+        if let Some(&length) = arguments.get(1)
+            && self.options.profile.model >= 69
+            && (5..=1024).contains(&self.value_argument(length)?)
+        {
+            return Ok(Ty::Foreign(builtin::Foreign::LongVectors));
+        }
+        Ok(Numeric::vector(scalar, self.size_argument(arguments.get(1))?).into())
+    }
+
+    fn matrix(&mut self, arguments: Arguments<'a>) -> Outcome<Ty<'a>> {
+        let scalar = self.scalar_argument(arguments)?;
+        let [rows, columns] = [1, 2].map(|index| self.size_argument(arguments.get(index)));
+        Ok(Numeric::matrix(scalar, rows?, columns?).into())
     }
 
     /// What `numeric` means with or without `-enable-16bit-types`.
@@ -147,7 +108,7 @@ impl<'a> Checker<'a, '_> {
     }
 
     /// The first of `arguments`, which is a scalar and by default `float`.
-    fn scalar_argument(&mut self, arguments: Arguments<'a>) -> Outcome<Scalar> {
+    pub fn scalar_argument(&mut self, arguments: Arguments<'a>) -> Outcome<Scalar> {
         let Some(&argument) = arguments.first() else {
             return Ok(Scalar::Float);
         };
@@ -177,7 +138,7 @@ impl<'a> Checker<'a, '_> {
         }
     }
 
-    fn optional_word(&mut self, argument: Option<&TemplateArgument<'a>>) -> Outcome<u32> {
+    pub fn optional_word(&mut self, argument: Option<&TemplateArgument<'a>>) -> Outcome<u32> {
         argument.map_or(Ok(0), |&argument| Ok(self.value_argument(argument)? as u32))
     }
 
@@ -189,7 +150,9 @@ impl<'a> Checker<'a, '_> {
     ) -> Outcome<Ty<'a>> {
         let (element, numbers) = match arguments {
             _ if !object.takes_element() => (None, arguments),
-            [] if object.is_image() => (Some(Numeric::vector(Scalar::Float, 4).into()), arguments),
+            [] if object.has_default_element() => {
+                (Some(Numeric::vector(Scalar::Float, 4).into()), arguments)
+            }
             [] => {
                 return self.fail(
                     point,
@@ -239,16 +202,12 @@ impl<'a> Checker<'a, '_> {
     ) -> Outcome<()> {
         self.complete(element, point)?;
         let needed = match element {
-            Ty::Numeric(Numeric {
-                shape: Shape::Scalar | Shape::Vector(_),
-                ..
-            })
-            | Ty::Enumeration(..)
-                if object.is_image() =>
-            {
-                return Ok(());
+            _ if object.is_image() && (element.numeric().is_none() || element.is_matrix()) => {
+                "a scalar or a vector"
             }
-            _ if object.is_image() => "a scalar or a vector",
+            _ if object.is_image() && self.program.content(element).size > 16 => {
+                "of at most 16 bytes"
+            }
             Ty::Record(_) => return Ok(()),
             _ if matches!(
                 object.kind,
@@ -268,62 +227,5 @@ impl<'a> Checker<'a, '_> {
                 self.spell(element)
             ),
         )
-    }
-
-    /// Requires that each `vk::ext_type` has been defined, once all calls are checked.
-    pub fn require_spirv_types(&mut self) {
-        let undefined = self
-            .named_spirv_types
-            .iter()
-            .find(|(number, _)| !self.program.spirv_types.contains_key(number));
-        if let Some(&(number, point)) = undefined {
-            self.error(
-                point,
-                format!("no call of a 'vk::ext_type_def' function defines type {number}"),
-            );
-        }
-    }
-
-    /// `numbers` are the opcode, the size and the alignment.
-    fn spirv_type(
-        &mut self,
-        numbers: [Option<&TemplateArgument<'a>>; 3],
-        arguments: Arguments<'a>,
-    ) -> Outcome<Ty<'a>> {
-        let [opcode, size, alignment] = numbers.map(|number| self.optional_word(number));
-        let (mut operands, mut types) = (Vec::new(), templates::Arguments::new());
-        for &argument in arguments {
-            let ty = self.type_argument(argument)?.ty;
-            self.instantiate_content(ty)?;
-            operands.push(self.spirv_operand(ty));
-            types.extend(
-                (!matches!(ty, Ty::IntegralConstant(..))).then_some(templates::Argument::Type(ty)),
-            );
-        }
-        let ty = SpirvType {
-            opcode: opcode?,
-            size: size?,
-            alignment: alignment?,
-            operands,
-            requirements: Requirements::default(),
-        };
-        let ty = self.ir.intern(ty);
-        self.templates.inline_operands.insert(ty, types);
-        Ok(Ty::Spirv(ty, size?))
-    }
-
-    pub fn spirv_operand(&mut self, ty: Ty<'a>) -> SpirvTypeOperand {
-        match ty {
-            Ty::IntegralConstant(scalar, value, literal) => SpirvTypeOperand {
-                ty: self.ir_type(scalar.into()),
-                value: Some(value),
-                literal,
-            },
-            _ => SpirvTypeOperand {
-                ty: self.ir_type(ty),
-                value: None,
-                literal: false,
-            },
-        }
     }
 }

@@ -1,6 +1,7 @@
 //! Types as they are written to types as they are meant.
 
 mod builtin;
+mod vulkan;
 
 use shale_hlsl::{Class, Scalar};
 use shale_translate_cfamily::{Outcome, Point};
@@ -15,14 +16,16 @@ use crate::word;
 /// How deep arrays, structs and resources may nest in a type.
 pub const TYPE_NESTING_LIMIT: u32 = 128;
 
+const ORDERS: Modifiers = Modifiers::all(&[word::ROW_MAJOR, word::COLUMN_MAJOR]);
+const RANGES: Modifiers = Modifiers::all(&[word::SNORM, word::UNORM]);
 const COHERENCE: Modifiers = Modifiers::all(&[word::GLOBALLYCOHERENT, word::REORDERCOHERENT]);
 
 /// Modifiers that exclude one another.
 const RIVALS: [Modifiers; 4] = [
-    Modifiers::all(&[word::ROW_MAJOR, word::COLUMN_MAJOR]),
-    Modifiers::all(&[word::SNORM, word::UNORM]),
+    ORDERS,
+    RANGES,
     Modifiers::all(&[word::STATIC, word::EXTERN, word::TYPEDEF]),
-    Modifiers::all(&[word::GROUPSHARED, word::EXTERN, word::UNIFORM]),
+    Modifiers::all(&[word::GROUPSHARED, word::EXTERN]),
 ];
 
 impl<'a> Checker<'a, '_> {
@@ -90,67 +93,58 @@ impl<'a> Checker<'a, '_> {
         qualified: &mut Qualified<'a>,
     ) -> Outcome<()> {
         let modifiers = name.modifiers;
-        for rivals in RIVALS {
-            if let [Some(first), Some(second)] =
-                [0, 1].map(|index| modifiers.among(rivals).nth(index))
-            {
-                return self.fail(
-                    name.point,
-                    format!(
-                        "'{}' and '{}' cannot be used together",
-                        self.text(first),
-                        self.text(second)
-                    ),
-                );
-            }
-        }
-        let inner = qualified.ty.innermost();
-        let class = inner.numeric().map(|numeric| numeric.scalar.class());
-        let is_writable = |ty: Ty<'a>| {
-            ty.resource()
-                .is_some_and(|resource| resource.object.is_writable())
-        };
-        let requirements = [
-            (RIVALS[0], inner.is_matrix(), "a matrix"),
-            (
-                RIVALS[1],
-                class == Some(Class::Float),
-                "a floating-point type",
-            ),
-            (
-                Modifiers::of(word::UNSIGNED),
-                matches!(class, Some(Class::Signed | Class::Unsigned)),
-                "an integer type",
-            ),
-            (COHERENCE, is_writable(inner), "a writable resource"),
-        ];
-        for (words, holds, subject) in requirements {
-            if let Some(modifier) = modifiers.among(words).next().filter(|_| !holds) {
-                return self.fail(
-                    name.point,
-                    format!(
-                        "'{}' applies only to {subject}, not to '{}'",
-                        self.text(modifier),
-                        self.spell(inner)
-                    ),
-                );
-            }
+        if let Some(fault) = self.modifier_fault(modifiers, qualified.ty.innermost()) {
+            return self.fail(name.point, fault);
         }
         if let Ty::Numeric(numeric) = &mut qualified.ty
             && modifiers.has(word::UNSIGNED)
         {
-            numeric.scalar = if numeric.scalar.is_minimum_precision() {
-                Scalar::Min16UInt
-            } else {
-                Scalar::of(Class::Unsigned, numeric.scalar.bits())
+            numeric.scalar = match numeric.scalar.is_minimum_precision() {
+                true => Scalar::Min16UInt,
+                false => Scalar::of(Class::Unsigned, numeric.scalar.bits()),
             };
         }
         qualified.coherent |= modifiers.among(COHERENCE).next().is_some();
         qualified.constant |= modifiers.has(word::CONST) || modifiers.has(word::CONSTEXPR);
-        if let Some(order) = modifiers.among(RIVALS[0]).next() {
+        if let Some(order) = modifiers.among(ORDERS).next() {
             qualified.row_major = Some(order == word::ROW_MAJOR);
         }
         Ok(())
+    }
+
+    /// How `modifiers` contradict one another or do not apply to `ty`, if they do.
+    fn modifier_fault(&self, modifiers: Modifiers, ty: Ty<'a>) -> Option<String> {
+        for rivals in RIVALS {
+            let mut given = modifiers.among(rivals).map(|word| self.text(word));
+            if let Some((first, second)) = given.next().zip(given.next()) {
+                return Some(format!("'{first}' and '{second}' cannot be used together"));
+            }
+        }
+        let scalar = ty.numeric().map(|numeric| numeric.scalar);
+        let is_writable = ty.resource().is_some_and(|it| it.object.is_writable());
+        let requirements = [
+            (ORDERS, ty.is_matrix(), "a matrix"),
+            (
+                RANGES,
+                scalar.is_some_and(Scalar::is_float),
+                "a floating-point type",
+            ),
+            (
+                Modifiers::of(word::UNSIGNED),
+                scalar.is_some_and(Scalar::is_integer),
+                "an integer type",
+            ),
+            (COHERENCE, is_writable, "a writable resource"),
+        ];
+        requirements
+            .into_iter()
+            .find_map(|(words, holds, subject)| {
+                let word = self.text(modifiers.among(words).next().filter(|_| !holds)?);
+                Some(format!(
+                    "'{word}' applies only to {subject}, not to '{}'",
+                    self.spell(ty)
+                ))
+            })
     }
 
     /// Refuses the modifiers of `declared` that are among `forbidden`, for what is a `subject`.
@@ -221,6 +215,18 @@ impl<'a> Checker<'a, '_> {
     /// Requires that a value of type `ty` can exist.
     #[inline]
     pub fn complete(&mut self, ty: Ty<'a>, point: Point) -> Outcome<()> {
+        if let Ty::Numeric(_) = ty {
+            return Ok(());
+        }
+        self.defined(ty, point)?;
+        match self.program.content(ty).foreign {
+            Some(feature) => Err(self.foreign(feature, point)),
+            None => Ok(()),
+        }
+    }
+
+    /// Requires that it is known what `ty` is made of.
+    pub fn defined(&mut self, ty: Ty<'a>, point: Point) -> Outcome<()> {
         match ty.innermost() {
             inner @ Ty::Record(record) if self.program[record].content.is_none() => {
                 self.instantiate_content(inner)?;
@@ -231,13 +237,11 @@ impl<'a> Checker<'a, '_> {
             Ty::Void | Ty::IntegralConstant(..) | Ty::HeapElement(_) => {}
             _ => return Ok(()),
         }
-        self.fail(
-            point,
-            format!(
-                "a value cannot have the incomplete type '{}'",
-                self.spell(ty)
-            ),
-        )
+        let message = format!(
+            "a value cannot have the incomplete type '{}'",
+            self.spell(ty)
+        );
+        self.fail(point, message)
     }
 
     /// Whether matrices of this type are stored row by row.
