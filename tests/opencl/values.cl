@@ -46,4 +46,8 @@ kernel void values(volatile global uint* out) {
   switch (count) case 1: count = 0;
   // CHECK: OpStore %{{.*}} %uint_33 Volatile
   *out = count;
+  // 10¹⁰ is 9765625 · 2¹⁰, so bits 9 to 104 of 2/π reduce it.
+  // CHECK: OpUMulExtended %{{.*}} %uint_9765625 %uint_660066805
+  // CHECK: OpUMulExtended %{{.*}} %uint_9765625 %uint_1142237692
+  *out = sin(-1e10f) * 10000;
 }

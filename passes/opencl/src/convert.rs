@@ -227,6 +227,8 @@ fn binary<'a>(operator: BinaryOperator, left: Term<'a>, right: Term<'a>) -> Term
         BinaryOperator::Subtract => left - right,
         BinaryOperator::Multiply => left * right,
         BinaryOperator::Divide => left / right,
+        // Vulkan leaves `OpSRem` undefined for negative operands.
+        BinaryOperator::Remainder if left.ty.scalar.is_signed() => left - left / right * right,
         BinaryOperator::Remainder => left % right,
         BinaryOperator::ShiftLeft => left << count(),
         BinaryOperator::ShiftRight => left >> count(),

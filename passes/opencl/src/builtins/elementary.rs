@@ -8,7 +8,8 @@ use std::f64::consts::{FRAC_1_SQRT_2, FRAC_2_PI, FRAC_PI_2, FRAC_PI_4, LN_2, LOG
 use shale_opencl::Scalar;
 use shale_spirv::Opcode;
 
-use crate::term::Term;
+use super::integers::high_product;
+use crate::term::{Term, Terms};
 
 fn is_double(x: Term) -> bool {
     x.ty.scalar == Scalar::Double
@@ -149,7 +150,8 @@ fn turned<'a>(rest: Term<'a>, quarters: Term<'a>) -> (Term<'a>, Term<'a>) {
     (pick(quarter), pick(quarter + 1))
 }
 
-/// Takes `π/2` off in four parts (Cody and Waite), which is exact up to about 10⁵ for a float.
+/// Takes `π/2` off in four parts (Cody and Waite), which is exact up to about 10⁵ for a float, and 10¹⁰
+/// for a double.
 pub fn sincos(x: Term) -> (Term, Term) {
     /// `π/2 - FRAC_PI_2`
     const TAIL: f64 = 6.123_233_995_736_766e-17;
@@ -159,13 +161,73 @@ pub fn sincos(x: Term) -> (Term, Term) {
         let part = head(left, by_width(x, [8, 20]));
         (rest, left) = (rest - quarters * part, left - part);
     }
-    // Far beyond that, what is left is no longer small, and the series would leave [-1, 1].
-    let rest = bounded(rest - quarters * (left + TAIL), 1.0);
-    turned(x.emitter.term(rest.value, x.ty), quarters)
+    let (emitter, rest) = (x.emitter, rest - quarters * (left + TAIL));
+    if is_double(x) {
+        // Far beyond its range, what is left is no longer small, and the series would leave [-1, 1].
+        return turned(emitter.term(bounded(rest, 1.0).value, x.ty), quarters);
+    }
+    let is_far = x.abs().at_least(65536.0) & !x.is_infinite();
+    let reduce = |lane| {
+        let near = emitter.vector([rest.lane(lane), quarters.lane(lane)]);
+        let choose = |is_far| {
+            Some(if is_far {
+                reduce_far(x.lane(lane))
+            } else {
+                near
+            })
+        };
+        let both = emitter
+            .branch(is_far.lane(lane), Some(near.ty), choose)
+            .unwrap_or(near);
+        (both.lane(0), both.lane(1))
+    };
+    let (rests, quarters): (Terms, Terms) = (0..x.ty.lanes).map(reduce).unzip();
+    turned(emitter.vector(rests), emitter.vector(quarters))
+}
+
+/// What is left of the large float `x`, and its quarters of a turn (Payne and Hanek). Only 96 bits of
+/// `2/π` matter: those before them add whole turns.
+fn reduce_far(x: Term) -> Term {
+    const BITS: [u32; 8] = [
+        0,
+        0xA2F9_836E,
+        0x4E44_1529,
+        0xFC27_57D1,
+        0xF534_DDC0,
+        0xDB62_9599,
+        0x3C43_9041,
+        0xFE51_63AB,
+    ];
+    const ONE_WORD: f64 = 1.0 / (1_u64 << 32) as f64;
+    let bits = x.abs().bitcast(Scalar::Uint);
+    let (significand, start) = (bits & 0x7F_FFFF | 0x80_0000, (bits >> 23) - 120);
+    let (first, shift) = (start >> 5, start & 31);
+    let words = [0, 1, 2, 3].map(|next| {
+        (1..5).fold(x.emitter.uint(BITS[next]), |other, at| {
+            other.unless(first.equals(at as u64), u64::from(BITS[next + at]))
+        })
+    });
+    let window = [0, 1, 2].map(|at| words[at] << shift | words[at + 1] >> 1 >> (shift ^ 31));
+    let carried = high_product(significand, window[2]);
+    let low = significand * window[1] + carried;
+    let high = significand * window[0]
+        + high_product(significand, window[1])
+        + low.less(carried).cast(Scalar::Uint);
+    let fraction = (high << 2 | low >> 30)
+        .cast(Scalar::Int)
+        .cast(Scalar::Float)
+        + (low << 2).cast(Scalar::Float) * ONE_WORD;
+    let quarters = ((high + (1 << 29)) >> 30).cast(Scalar::Float);
+    let both = x
+        .emitter
+        .vector([fraction * (ONE_WORD * FRAC_PI_2), quarters]);
+    both.unless(x.less(0), -both)
 }
 
 /// The sine and the cosine of `πx`.
 pub fn sincospi(x: Term) -> (Term, Term) {
+    // So large a number is even, and twice it may be infinite.
+    let x = x.unless(x.abs().greater(1e30) & !x.is_infinite(), 0.0);
     let quarters = (x * 2.0).rint();
     turned((x - quarters * 0.5) * PI, quarters)
 }

@@ -132,7 +132,7 @@ fn add_saturated<'a>(x: Term<'a>, y: Term<'a>) -> Term<'a> {
     }
 }
 
-fn high_product<'a>(x: Term<'a>, y: Term<'a>) -> Term<'a> {
+pub fn high_product<'a>(x: Term<'a>, y: Term<'a>) -> Term<'a> {
     let scalar = x.ty.scalar;
     let wide = Scalar::integer(4, scalar.is_signed());
     match scalar.size() {

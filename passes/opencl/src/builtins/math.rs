@@ -175,7 +175,10 @@ fn transcendental<'a>(function: Builtin, arguments: &[Term<'a>]) -> Option<Term<
         (Tan, &[x]) => quotient(sincos(x)),
         (Sinpi, &[x]) => sincospi(x).0,
         (Cospi, &[x]) => sincospi(x).1,
-        (Tanpi, &[x]) => quotient(sincospi(x)),
+        (Tanpi, &[x]) => {
+            let (sine, cosine) = sincospi(x);
+            (sine / cosine).unless(cosine.equals(0), sine * f64::INFINITY)
+        }
         (Asin, &[x]) => atan2(x, adjacent(x)),
         (Acos, &[x]) => atan2(adjacent(x), x),
         (Atan, &[x]) => atan2(x, x.like(1.0)),
@@ -231,7 +234,10 @@ fn exponents<'a>(function: Builtin, arguments: &[Term<'a>]) -> Option<Term<'a>> 
             (y * 0.5).differs((y * 0.5).trunc()),
         ),
         (Pown, &[x, n]) => pow(x, n.cast(x.ty.scalar), n.equals(n), (n & 1).differs(0)),
-        (Powr, &[x, y]) => power(x, y),
+        (Powr, &[x, y]) => power(x, y).unless(
+            x.less(0) | y.equals(0) & (x.equals(0) | x.is_infinite()),
+            f64::NAN,
+        ),
         (Rootn, &[x, n]) => pow(
             x,
             1.0 / n.cast(x.ty.scalar),
