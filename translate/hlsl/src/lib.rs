@@ -22,9 +22,11 @@
 mod analyze;
 mod builtin;
 mod check;
+mod content;
 mod conversion;
 mod dump;
 mod fold;
+mod headers;
 mod import;
 mod ir_types;
 mod options;
@@ -95,10 +97,18 @@ fn run<T>(
 ) -> Compiled<T> {
     let mut unit = Unit::new(word::SPELLINGS);
     unit.silenced.clone_from(&options.silenced_warnings);
-    unit.compile(
-        input,
+    let mut preprocess = options.preprocess.clone();
+    preprocess.include_directories.push(headers::FOLDER.into());
+    let includes = &headers::WithHeaders(input.includes);
+    let mut compiled = unit.compile(
+        Input { includes, ..input },
         &options.predefined_macros(),
-        &options.preprocess,
+        &preprocess,
         rest,
-    )
+    );
+    // A build cannot depend on what is no file.
+    compiled
+        .included
+        .retain(|path| !path.starts_with(headers::FOLDER));
+    compiled
 }

@@ -12,8 +12,8 @@ use shale_ir::Name;
 use shale_translate_cfamily::control::Body;
 use shale_translate_cfamily::{Point, Symbol, Symbols};
 
-use crate::builtin::Foreign;
 use crate::check::ScopeId;
+use crate::content::Content;
 use crate::syntax;
 use crate::tree::{Checked, Kind, Local};
 use crate::ty::Ty;
@@ -75,33 +75,6 @@ pub struct Record<'a> {
     /// `None` until its definition ends.
     pub content: Option<Content>,
     pub is_interface: bool,
-}
-
-/// What a type is made of.
-#[derive(Clone, Copy, Debug)]
-pub struct Content {
-    /// How many scalars and objects an initializer list gives it.
-    pub components: u64,
-    /// How many types nest in it, itself included.
-    pub depth: u32,
-    pub has_objects: bool,
-    pub has_bit_fields: bool,
-    /// The feature of a part that no value may have.
-    pub foreign: Option<Foreign>,
-    pub size: u64,
-    pub alignment: u64,
-}
-
-impl Content {
-    pub const EMPTY: Self = Self {
-        components: 0,
-        depth: 1,
-        has_objects: false,
-        has_bit_fields: false,
-        foreign: None,
-        size: 0,
-        alignment: 1,
-    };
 }
 
 pub struct Field<'a> {
@@ -191,15 +164,17 @@ pub struct Function<'a> {
     pub is_entry: bool,
 }
 
-impl Function<'_> {
-    /// Whether the argument at `position`, counted with `this`, is passed as a place.
+impl<'a> Function<'a> {
+    /// The parameter at `position`, counted with `this`, unless that is `this`.
+    pub fn parameter_at(&self, position: usize) -> Option<&'a Parameter<'a>> {
+        self.parameters
+            .get(position.checked_sub(self.owner.is_some().into())?)
+    }
+
+    /// Whether the argument at `position` is passed as a place.
     pub fn is_place(&self, position: usize) -> bool {
-        let parameter = position
-            .checked_sub(self.owner.is_some().into())
-            .map(|index| &self.parameters[index]);
-        self.is_entry
-            || parameter
-                .is_none_or(|parameter| parameter.takes_place() || parameter.ty.is_stateful())
+        let parameter = self.parameter_at(position);
+        self.is_entry || parameter.is_none_or(|it| it.takes_place() || it.ty.is_stateful())
     }
 }
 
@@ -271,93 +246,6 @@ impl<'a> Program<'a> {
         } else {
             scalar
         }
-    }
-
-    /// What `ty` is made of. A struct that is not complete has nothing.
-    pub fn content(&self, ty: Ty<'a>) -> Content {
-        let empty = Content::EMPTY;
-        match ty {
-            _ if let Some(numeric) = ty.numeric() => {
-                let (components, alignment) = (
-                    numeric.shape.count().into(),
-                    u64::from(self.actual(numeric.scalar).bits() / 8),
-                );
-                Content {
-                    components,
-                    size: components * alignment,
-                    alignment,
-                    ..empty
-                }
-            }
-            Ty::Record(record) => self[record].content.unwrap_or(empty),
-            Ty::Array(&element, length) => {
-                let (element, length) = (self.content(element), u64::from(length.unwrap_or(0)));
-                Content {
-                    components: element.components.saturating_mul(length),
-                    size: element.size.saturating_mul(length),
-                    depth: element.depth + 1,
-                    ..element
-                }
-            }
-            Ty::Pointer(&pointee, _) => Content {
-                components: 1,
-                size: 8,
-                alignment: 8,
-                depth: self.content(pointee).depth + 1,
-                ..empty
-            },
-            Ty::Spirv(_, size @ 1..) => Content {
-                components: 1,
-                size: size.into(),
-                alignment: 4,
-                ..empty
-            },
-            Ty::Void => empty,
-            Ty::Foreign(feature) => Content {
-                foreign: Some(feature),
-                ..empty
-            },
-            _ => {
-                let inner = ty
-                    .resource()
-                    .and_then(|resource| resource.element)
-                    .map_or(0, |element| self.content(element).depth);
-                Content {
-                    components: 1,
-                    has_objects: true,
-                    depth: inner + 1,
-                    ..empty
-                }
-            }
-        }
-    }
-
-    /// The type of component number `index` of `ty`, in the order of an initializer list.
-    pub fn component(&self, mut ty: Ty<'a>, mut index: u64) -> Ty<'a> {
-        loop {
-            ty = match ty {
-                Ty::Numeric(numeric) => return numeric.scalar.into(),
-                Ty::Array(&element, _) => {
-                    index %= self.content(element).components.max(1);
-                    element
-                }
-                Ty::Record(record) => {
-                    let fields = &self[record].fields;
-                    let started = fields.partition_point(|field| field.first_component <= index);
-                    let Some(field) = fields[..started].last() else {
-                        return Ty::Void;
-                    };
-                    index -= field.first_component;
-                    field.ty
-                }
-                _ => return ty,
-            };
-        }
-    }
-
-    /// The scalar of component number `index` of `ty`, unless that is an object.
-    pub fn scalar(&self, ty: Ty<'a>, index: u64) -> Option<Scalar> {
-        Some(self.actual(self.component(ty, index).numeric()?.scalar))
     }
 
     pub fn is_bit_field(&self, node: Checked<'a>) -> bool {

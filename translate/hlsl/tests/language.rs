@@ -222,6 +222,7 @@ fn a_template_may_take_a_template_and_test_an_expression() {
 fn a_template_may_define_its_methods_outside() {
     accept(
         "template<typename T> struct Box { T x; T get(); template<typename U> U as(); void never() { x.absent(); } };
+         struct Late { int f() { return g<2>(); } template<int N> int g() { return N; } };
          template<typename V> V Box<V>::get() { return x; }
          template<typename V> template<typename W> W Box<V>::as() { return (W)get(); }
          export int f(Box<float> box) { return box.as<int>(); }",
@@ -255,6 +256,21 @@ fn an_element_of_a_heap_is_what_a_method_takes() {
         "Texture2D<float> t; export float f(RayDesc ray) { RayQuery<0> query;
          query.TraceRayInline(ResourceDescriptorHeap[0], 0, 255, ray);
          return t.Sample(SamplerDescriptorHeap[0], 0) + t.SampleCmp(SamplerDescriptorHeap[1], 0, 1); }",
+    );
+}
+
+#[test]
+fn the_headers_of_the_compiler_need_no_folder() {
+    accept(
+        "#include <type_traits>\n#include <vector_utils>\nusing namespace hlsl;
+         HOLDS(is_arithmetic_vector<uint3>::value && !is_arithmetic<uint3>::value && !is_arithmetic<bool>::value);
+         HOLDS(is_vector<float1>::value && !is_vector<float>::value && !is_signed<uint64_t>::value);
+         int4 v; IS(int2, slice<1, 2>(v)); IS(int3, slice<3>(v));
+         export int2 f() { return slice<2, 2>(v) + slice<2>(v); }",
+    );
+    refuse(
+        "#include <vector_utils>\nint3 v; int2 w = hlsl::slice<2, 2>(v);",
+        "no function matches",
     );
 }
 

@@ -45,69 +45,62 @@ pub(super) fn call(ir: &Ir, op: Op) -> Result<()> {
     ))
 }
 
+/// The types of the arguments that `inputs` and `outputs` stand for, if each is passed as
+/// `signature` says.
+fn argument_types(
+    ir: &Ir,
+    signature: Signature,
+    mut inputs: &[Type],
+    mut outputs: &[Type],
+) -> Option<SmallVec<[Type; 8]>> {
+    let mut given = SmallVec::new();
+    for parameter in signature.parameters() {
+        let next = match parameter.passing {
+            Passing::Out => outputs.split_off_first(),
+            _ => inputs.split_off_first(),
+        };
+        let Some(&ty) = next else { break };
+        if ty.is::<RefType>(ir) != (parameter.passing == Passing::Place) {
+            return None;
+        }
+        given.push(value_type(ir, ty));
+    }
+    let takes_rest = signature.is_variadic() && inputs.iter().all(|ty| !ty.is::<RefType>(ir));
+    given.extend_from_slice(inputs);
+    (outputs.is_empty() && (inputs.is_empty() || takes_rest)).then_some(given)
+}
+
 /// Whether a call with these `inputs` and `results` fits `signature` without any conversion.
-fn is_exact<'a>(
+fn is_exact(
     ir: &Ir,
     intrinsic: Intrinsic,
     signature: Signature,
     object: Option<ResourceType>,
-    mut inputs: &'a [Type],
-    mut results: &'a [Type],
+    inputs: &[Type],
+    mut results: &[Type],
 ) -> Option<bool> {
-    let returned = if signature.result == "void" {
-        None
-    } else {
-        Some(*results.split_off_first()?)
+    let returned = match signature.result {
+        "void" => None,
+        _ => Some(*results.split_off_first()?),
     };
-    let mut given = SmallVec::<[Type; 8]>::new();
-    for parameter in signature.parameters() {
-        let source = if parameter.passing == Passing::Out {
-            &mut results
-        } else {
-            &mut inputs
-        };
-        let Some(&ty) = source.split_off_first() else {
-            break;
-        };
-        (ty.is::<RefType>(ir) == (parameter.passing == Passing::Place))
-            .then(|| given.push(value_type(ir, ty)))?;
-    }
-    let are_values = inputs.iter().all(|ty| !ty.is::<RefType>(ir));
-    (results.is_empty() && (inputs.is_empty() || signature.is_variadic() && are_values))
-        .then(|| given.extend_from_slice(inputs))?;
-
-    let pointer = returned
-        .and_then(|ty| ty.get::<BufferPointerType>(ir))
-        .filter(|_| signature.result == "pointer");
-    let template = pointer.map_or(returned.filter(|_| signature.result == "R"), |pointer| {
-        pointer.pointee
-    });
-    let alignment = pointer.map_or(0, |pointer| pointer.alignment);
-    let fit = intrinsic.fit(
-        ir,
-        signature,
-        Arguments {
-            object,
-            template,
-            alignment,
-            types: &given,
-        },
-    )?;
-    let wanted = fit
-        .parameters
-        .iter()
-        .map(|parameter| parameter.1)
-        .chain(fit.result);
-    let is_same = |(wanted, ty): (Sketch, Type)| {
+    let given = argument_types(ir, signature, inputs, results)?;
+    let pointer = returned.and_then(|ty| ty.get::<BufferPointerType>(ir));
+    let (template, alignment) = match (signature.result, pointer) {
+        ("pointer", Some(pointer)) => (pointer.pointee, pointer.alignment),
+        ("R", _) => (returned, 0),
+        _ => (None, 0),
+    };
+    let arguments = Arguments {
+        object,
+        template,
+        alignment,
+        types: &given,
+    };
+    let fit = intrinsic.fit(ir, signature, arguments)?;
+    let wanted = fit.parameters.iter().map(|it| it.1).chain(fit.result);
+    let is_same = |(wanted, &ty): (Sketch, &Type)| {
         let found = Sketch::of(ir, ty);
-        found == wanted
-            || found
-                .numeric(ir)
-                .is_some_and(|numeric| wanted.numeric(ir) == Some(numeric))
+        found == wanted || found.numeric(ir).is_some() && found.numeric(ir) == wanted.numeric(ir)
     };
-    Some(
-        wanted
-            .zip(given.iter().copied().chain(returned))
-            .all(is_same),
-    )
+    Some(wanted.zip(given.iter().chain(&returned)).all(is_same))
 }

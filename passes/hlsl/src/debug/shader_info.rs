@@ -322,26 +322,10 @@ impl Writer<'_> {
 
     fn describe_function(&mut self, function: &View<Func>) -> Attribute {
         let location = self.builder.location(function.op);
-        let (starts, signature) = (
-            line_starts(&self.builder, function.op),
-            function
-                .function_type
-                .get::<FunctionType>(&self.builder)
-                .cloned(),
-        );
-        let result = function.result_type(&self.builder).map(|ty| self.ty(ty));
-        let mut operands = vec![
-            Number(PUBLIC),
-            Id(result.unwrap_or_else(|| self.builder.intern(TypeAttr(Type::NONE)))),
-        ];
-        for ty in signature.into_iter().flat_map(|signature| signature.inputs) {
-            operands.push(Id(self.ty(types::pointee(&self.builder, ty).unwrap_or(ty))));
-        }
-        let ty = self.declare(Opcode::DebugTypeFunction, &operands);
-        let name = Operand::Name(
-            decorations::debug_name(&self.builder, function.op).unwrap_or(function.sym_name),
-        );
-        let mut operands = self.heading(name, ty, location);
+        let starts = line_starts(&self.builder, function.op);
+        let name = decorations::debug_name(&self.builder, function.op).unwrap_or(function.sym_name);
+        let ty = self.function_type(function);
+        let mut operands = self.heading(Operand::Name(name), ty, location);
         operands.extend([
             Id(self.unit),
             Text(""),
@@ -349,54 +333,51 @@ impl Writer<'_> {
             Number(location.line),
         ]);
         let scope = self.declare(Opcode::DebugFunction, &operands);
-
         let Some(entry) = self.builder.body(function.op) else {
             return scope;
         };
-        let variables: Vec<View<Variable>> = self
-            .builder
-            .walk(function.op)
-            .filter_map(|op| self.builder.get(op))
-            .collect();
-        variables
-            .iter()
-            .for_each(|variable| self.describe_local(variable, scope));
-        let (start, itself) = (
-            InsertionPoint::start(&self.builder, entry),
-            self.builder.intern(SymbolRef(function.sym_name)),
-        );
+        let ir = &self.builder;
+        let variables: Vec<View<Variable>> =
+            ir.walk(function.op).filter_map(|op| ir.get(op)).collect();
+        for variable in &variables {
+            self.describe_local(variable, scope);
+        }
+        let start = InsertionPoint::start(&self.builder, entry);
+        let definition = [
+            Id(scope),
+            Id(self.builder.intern(SymbolRef(function.sym_name))),
+        ];
         self.instruction(start, Opcode::DebugScope, &[Id(scope)], None);
-        self.instruction(
-            start,
-            Opcode::DebugFunctionDefinition,
-            &[Id(scope), Id(itself)],
-            None,
-        );
+        self.instruction(start, Opcode::DebugFunctionDefinition, &definition, None);
         for (op, is_new_block) in starts {
-            let Location { file, line, column } = self.builder.location(op);
-            if is_new_block {
-                self.instruction(
-                    InsertionPoint::Before(op),
-                    Opcode::DebugScope,
-                    &[Id(scope)],
-                    None,
-                );
-            }
-            let operands = [
-                Id(self.source(file)),
-                Number(line),
-                Number(line),
-                Number(column),
-                Number(column),
-            ];
-            self.instruction(
-                InsertionPoint::Before(op),
-                Opcode::DebugLine,
-                &operands,
-                None,
-            );
+            self.describe_line(op, is_new_block.then_some(scope));
         }
         scope
+    }
+
+    fn function_type(&mut self, function: &View<Func>) -> Attribute {
+        let result = match function.result_type(&self.builder) {
+            Some(ty) => self.ty(ty),
+            None => self.builder.intern(TypeAttr(Type::NONE)),
+        };
+        let mut operands = vec![Number(PUBLIC), Id(result)];
+        let signature = function.function_type.get::<FunctionType>(&self.builder);
+        for ty in signature.map(|it| it.inputs.clone()).unwrap_or_default() {
+            operands.push(Id(self.ty(types::pointee(&self.builder, ty).unwrap_or(ty))));
+        }
+        self.declare(Opcode::DebugTypeFunction, &operands)
+    }
+
+    /// Marks `op` as the start of a line, and of a block in `scope` if there is one.
+    fn describe_line(&mut self, op: shale_ir::Op, scope: Option<Attribute>) {
+        let Location { file, line, column } = self.builder.location(op);
+        let before = InsertionPoint::Before(op);
+        if let Some(scope) = scope {
+            self.instruction(before, Opcode::DebugScope, &[Id(scope)], None);
+        }
+        let mut operands = vec![Id(self.source(file))];
+        operands.extend([line, line, column, column].map(Number));
+        self.instruction(before, Opcode::DebugLine, &operands, None);
     }
 
     fn describe_local(&mut self, variable: &View<Variable>, scope: Attribute) {

@@ -8,7 +8,7 @@ use shale_ir::builtin::TypeAttr;
 use shale_ir::{Diagnostic, Ir, Op, Result, Type, Value, Values};
 use shale_spirv::constants::{self, ImportAttr};
 use shale_spirv::grammar::{Category, ExecutionMode, Kind, Set, Walker};
-use shale_spirv::{Argument, Arguments, Form, Literals, Opcode, build, types};
+use shale_spirv::{Argument, Arguments, Form, Literals, Opcode, build, ops, types};
 
 use super::Call;
 use crate::context::Context;
@@ -22,7 +22,7 @@ pub fn inline_instruction(cx: &mut Context, op: Op) -> Result<()> {
         .expect("the op is an inline instruction")
         .fields;
     cx.module.require_all(&mut cx.emitter, &call.requirements)?;
-    if let Some((old, value)) = call.result.zip(constant(cx, &call)?) {
+    if let Some((old, value)) = call.result.zip(without_operands(cx, &call)?) {
         cx.replace(old, value);
         return Ok(());
     }
@@ -51,27 +51,29 @@ pub fn inline_instruction(cx: &mut Context, op: Op) -> Result<()> {
     })
 }
 
-/// The value of `call`, if its instruction declares a constant number or a null.
-fn constant(cx: &mut Context, call: &SpirvInstruction) -> Result<Option<Value>> {
+/// The result of `call`, if its instruction takes no values: it is a constant, or asks about a type,
+/// for which any value of that type stands.
+fn without_operands(cx: &mut Context, call: &SpirvInstruction) -> Result<Option<Value>> {
     let opcode = Opcode::from_number(Set::Core, call.opcode).filter(|_| call.set.is_none());
-    let Some((opcode @ (Opcode::Constant | Opcode::ConstantNull), old)) = opcode.zip(call.result)
-    else {
+    let Some((opcode, old)) = opcode.zip(call.result) else {
         return Ok(None);
     };
     let ty = cx.ty(cx.hlsl_type(old))?;
-    if opcode == Opcode::ConstantNull {
-        return Ok(Some(cx.zero(ty)));
-    }
-    let bits = call.arguments.first().and_then(|&word| {
-        constants::of(cx, cx.value(word))?
-            .bits(cx)?
-            .first()
-            .copied()
-    });
-    let number = bits
-        .filter(|_| ty.bit_width(cx).is_some())
-        .map(|bits| Ir::number(cx, ty, bits));
-    Ok(number.map(|number| cx.constant(number)))
+    Ok(match (opcode, &call.arguments[..]) {
+        (Opcode::ConstantNull, _) => Some(cx.zero(ty)),
+        (Opcode::Constant, &[word, ..]) if ty.bit_width(cx).is_some() => {
+            let bits =
+                constants::of(cx, cx.value(word)).and_then(|it| it.bits(cx)?.first().copied());
+            let number = bits.map(|bits| Ir::number(cx, ty, bits));
+            number.map(|number| cx.constant(number))
+        }
+        (Opcode::CooperativeMatrixLengthKHR, &[example]) => {
+            let matrix = cx.ty(cx.hlsl_type(example))?;
+            let length = ops::CooperativeMatrixLength::build(cx, matrix).result;
+            Some(cx.bitcast(length, ty))
+        }
+        _ => None,
+    })
 }
 
 /// The pointer for a `vk::ext_reference` argument. A place that has none is copied to a variable,

@@ -38,17 +38,12 @@ pub fn lower(cx: &mut Context, call: &Call, operation: Operation) -> Result<Valu
     if !cx.target.has_spirv(FIRST_VERSION) {
         cx.target.require_spirv(FIRST_VERSION, &call.subject())?;
     }
-    if matches!(
-        operation,
-        Operation::Swap(_) | Operation::QuadLane | Operation::QuadVote(..)
-    ) {
+    if let Operation::Swap(_) | Operation::QuadLane | Operation::QuadVote(..) = operation {
         system::require_derivatives(cx);
     }
     let rest = call.values.get(1..).unwrap_or_default();
     match operation {
-        Operation::Plain(opcode) if call.values.is_empty() => {
-            Ok(build::value_with(cx, opcode, Type::I1, &[], &[SUBGROUP]))
-        }
+        Operation::Plain(opcode) if call.values.is_empty() => Ok(test(cx, opcode, &[])),
         Operation::Plain(opcode) => across(cx, call, opcode, rest, &[SUBGROUP]),
         Operation::Arithmetic(opcodes, group) => {
             if !rest.is_empty() {
@@ -59,56 +54,47 @@ pub fn lower(cx: &mut Context, call: &Call, operation: Operation) -> Result<Valu
         }
         Operation::Ballot => Ok(ballot(cx, call.values[0])),
         Operation::CountBits(group) => {
-            let lanes = ballot(cx, call.values[0]);
-            let lanes = rest.iter().fold(lanes, |lanes, &mask| {
-                cx.apply(Opcode::BitwiseAnd, &[lanes, mask])
-            });
-            Ok(build::value_with(
-                cx,
+            let mut lanes = ballot(cx, call.values[0]);
+            if let &[mask] = rest {
+                lanes = cx.apply(Opcode::BitwiseAnd, &[lanes, mask]);
+            }
+            let (count, literals) = (
                 Opcode::GroupNonUniformBallotBitCount,
-                Type::I32,
-                &[lanes],
-                &[SUBGROUP, group as u32],
-            ))
+                [SUBGROUP, group as u32],
+            );
+            Ok(build::value_with(cx, count, Type::I32, &[lanes], &literals))
         }
         Operation::AllEqual => call.by_rows(cx, 1, |emitter, row| {
             emitter.by_components(row.operands, |emitter, component| {
-                build::value_with(
-                    emitter,
-                    Opcode::GroupNonUniformAllEqual,
-                    Type::I1,
-                    component,
-                    &[SUBGROUP],
-                )
+                test(emitter, Opcode::GroupNonUniformAllEqual, component)
             })
         }),
         Operation::Match => matching_lanes(cx, call),
         Operation::Swap(direction) => {
-            let direction = cx.uint(direction);
-            across(
-                cx,
-                call,
-                Opcode::GroupNonUniformQuadSwap,
-                &[direction],
-                &[SUBGROUP],
-            )
+            let (swap, direction) = (Opcode::GroupNonUniformQuadSwap, cx.uint(direction));
+            across(cx, call, swap, &[direction], &[SUBGROUP])
         }
         Operation::QuadLane => quad_lane(cx, call),
         Operation::QuadVote(opcode, _) if cx.target.allows("SPV_KHR_quad_control") => {
             Ok(cx.apply(opcode, &call.values))
         }
-        Operation::QuadVote(_, combine) => Ok((0..2).fold(call.values[0], |vote, direction| {
-            let operands = [vote, cx.uint(direction)];
-            let other = build::value_with(
-                cx,
-                Opcode::GroupNonUniformQuadSwap,
-                Type::I1,
-                &operands,
-                &[SUBGROUP],
-            );
-            cx.apply(combine, &[vote, other])
-        })),
+        Operation::QuadVote(_, combine) => Ok(vote_by_swaps(cx, call.values[0], combine)),
     }
+}
+
+/// An instruction of the subgroup that gives one `bool`.
+fn test(emitter: &mut Emitter, opcode: Opcode, operands: &[Value]) -> Value {
+    build::value_with(emitter, opcode, Type::I1, operands, &[SUBGROUP])
+}
+
+/// The four votes of a quad, joined by `combine` across and then down.
+fn vote_by_swaps(emitter: &mut Emitter, mut vote: Value, combine: Opcode) -> Value {
+    for direction in [0, 1] {
+        let operands = [vote, emitter.uint(direction)];
+        let other = test(emitter, Opcode::GroupNonUniformQuadSwap, &operands);
+        vote = emitter.apply(combine, &[vote, other]);
+    }
+    vote
 }
 
 /// Applies `opcode` to each row of the first argument, followed by `rest`.

@@ -128,36 +128,13 @@ pub fn export(cx: &mut Context, ops: &[Op]) -> Result<()> {
 }
 
 /// Declares the entry points, now that all variables are known.
-///
-/// Each lists its own variables and all that belong to no stage. Legalization drops from the list
-/// those that it does not use.
 pub fn finish(cx: &mut Context) -> Result<()> {
     let entries = std::mem::take(&mut cx.stages.entries);
-    let owned: FxHashSet<GlobalVariable> = entries
-        .iter()
-        .flat_map(|entry| &entry.variables)
-        .copied()
-        .collect();
-    // Before SPIR-V 1.4 an interface has only inputs and outputs.
-    let is_listed = |cx: &Context, variable: &GlobalVariable| {
-        cx.target.has_spirv(4)
-            || matches!(
-                types::storage_class(cx, variable.pointer),
-                Some(StorageClass::Input | StorageClass::Output)
-            )
-    };
-    let is_shared = |variable: &GlobalVariable| {
-        !owned.contains(variable) || cx.module.shared_inputs.contains(variable)
-    };
-    let shared: Vec<GlobalVariable> = cx
-        .module
-        .variables
-        .iter()
-        .copied()
-        .filter(is_shared)
-        .collect();
+    let owned: FxHashSet<_> = entries.iter().flat_map(|entry| &entry.variables).collect();
+    let mut shared = cx.module.variables.clone();
+    shared.retain(|it| !owned.contains(it) || cx.module.shared_inputs.contains(it));
     let mut names = FxHashSet::default();
-    for entry in entries {
+    for entry in &entries {
         if !names.insert((entry.name, entry.stage)) {
             let message = format!(
                 "this stage has another entry point called '{}'",
@@ -165,31 +142,32 @@ pub fn finish(cx: &mut Context) -> Result<()> {
             );
             return Err(Diagnostic::error(message).at(entry.location.place(cx)));
         }
-        let mut listed = FxHashSet::default();
-        let variables = entry
-            .variables
-            .iter()
-            .chain(&shared)
-            .filter(|variable| is_listed(cx, variable) && listed.insert(variable.symbol));
-        let interface = variables
-            .map(|variable| SymbolRef(variable.symbol))
-            .collect();
         let name = match cx.target.options.entry_point_name.clone() {
-            Some(name) if cx.target.stages.len() == 1 => cx.name(&name),
+            Some(name) if entries.len() == 1 => cx.name(&name),
             _ => entry.name,
         };
+        let (model, listed) = (
+            modes::execution_model(cx, entry.stage),
+            interface(cx, entry, &shared),
+        );
         cx.emitter.go_to_end(cx.module.body);
         cx.location = entry.location;
-        let model = modes::execution_model(cx, entry.stage);
-        ops::EntryPoint::build(
-            &mut cx.emitter,
-            model,
-            SymbolRef(entry.wrapper),
-            name,
-            interface,
-            false,
-        );
-        modes::declare(cx, &entry).map_err(|error| cx.locate(error, entry.location))?;
+        ops::EntryPoint::build(cx, model, SymbolRef(entry.wrapper), name, listed, false);
+        modes::declare(cx, entry).map_err(|error| cx.locate(error, entry.location))?;
     }
     Ok(())
+}
+
+/// What `entry` lists: its own variables, and those that are `shared` by all stages. Legalization
+/// drops the ones that it does not use.
+fn interface(cx: &Context, entry: &Entry, shared: &[GlobalVariable]) -> Vec<SymbolRef> {
+    let mut seen = FxHashSet::default();
+    let is_listed = |variable: &&GlobalVariable| {
+        let storage = types::storage_class(cx, variable.pointer);
+        // Before SPIR-V 1.4 an interface has only inputs and outputs.
+        let is_varying = matches!(storage, Some(StorageClass::Input | StorageClass::Output));
+        (is_varying || cx.target.has_spirv(4)) && seen.insert(variable.symbol)
+    };
+    let listed = entry.variables.iter().chain(shared).filter(is_listed);
+    listed.map(|variable| SymbolRef(variable.symbol)).collect()
 }

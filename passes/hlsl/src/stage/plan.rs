@@ -11,7 +11,7 @@ use shale_ir::{Diagnostic, Location, Name, Result, Type};
 use shale_spirv::grammar::{ExecutionMode, StorageClass};
 
 use super::modes::{self, Mode};
-use super::node::{Leaf, Node};
+use super::node::Node;
 use super::semantics::Point;
 use super::signature::{self, Port, Varying};
 use super::{mesh, rules, variables};
@@ -411,72 +411,56 @@ impl Planner<'_> {
         ty: Type,
         role: Role,
     ) -> Result<Argument> {
-        if self.entry.stage != Stage::Mesh
-            || (role == Role::Payload) != (parameter.direction == Direction::In)
-        {
+        let is_input = parameter.direction == Direction::In;
+        if self.entry.stage != Stage::Mesh || (role == Role::Payload) != is_input {
             return Err(Diagnostic::error(
                 "a mesh shader alone has these: 'in payload', 'out vertices', 'out indices' and 'out primitives'",
             ));
         }
-        let mut rivals = self
-            .entry
-            .signature
-            .parameters
-            .iter()
-            .filter(|other| other.role == Some(role));
-        if rivals.next().is_some_and(|first| first != parameter) {
+        let all = &self.entry.signature.parameters;
+        if all.iter().find(|it| it.role == Some(role)) != Some(parameter) {
             return Err(Diagnostic::error(
                 "a mesh shader can have only one parameter of this kind",
             ));
         }
-        if role == Role::Payload {
-            let name = format!("in.var.{}", cx.text(parameter.name));
-            let (place, variables) = mesh::payload(cx, &name, ty, StorageClass::Input)?;
-            self.others.extend(variables);
-            return Ok(Argument::Bound(place));
+        if role != Role::Payload {
+            return self.mesh_output(cx, parameter, ty, role);
         }
+        let name = format!("in.var.{}", cx.text(parameter.name));
+        let (place, variables) = mesh::payload(cx, &name, ty, StorageClass::Input)?;
+        self.others.extend(variables);
+        Ok(Argument::Bound(place))
+    }
+
+    fn mesh_output(
+        &mut self,
+        cx: &mut Context,
+        parameter: &Parameter,
+        ty: Type,
+        role: Role,
+    ) -> Result<Argument> {
         let (element, count) =
             types::sequence(cx, ty).ok_or_else(|| cx.expected("an array", ty))?;
-        let mode = if role == Role::Vertices {
-            ExecutionMode::OutputVertices
-        } else {
-            ExecutionMode::OutputPrimitivesEXT
+        let (mode, point) = match role {
+            Role::Vertices => (ExecutionMode::OutputVertices, Point::MeshVertexOut),
+            _ => (ExecutionMode::OutputPrimitivesEXT, Point::MeshPrimitiveOut),
         };
-        if self
-            .modes
-            .iter()
-            .any(|known| known.0 == mode && known.1 != [count])
-        {
+        if self.modes.iter().any(|it| it.0 == mode && it.1 != [count]) {
             let message =
                 "the 'indices' and the 'primitives' of a mesh shader must be arrays of one length";
             return Err(Diagnostic::error(message).at(self.location.place(cx)));
         }
         self.modes.push((mode, vec![count]));
-        if role == Role::Indices {
-            let leaf: Leaf = mesh::indices(
-                cx,
-                element,
-                count,
-                modes::corners(cx, &self.entry.attributes)?,
-            )?;
-            self.others.push(leaf.variable);
-            return Ok(Argument::Bound(Place {
-                ty,
-                kind: Kind::MeshOutput {
-                    node: Rc::new(Node::Leaf(leaf)),
-                    vertex: None,
-                },
-            }));
+        if role != Role::Indices {
+            let port = self.parameter_port(cx, parameter, element, point, Some(count))?;
+            return Ok(Argument::BoundOutput(port, ty));
         }
-        let point = if role == Role::Vertices {
-            Point::MeshVertexOut
-        } else {
-            Point::MeshPrimitiveOut
-        };
-        Ok(Argument::BoundOutput(
-            self.parameter_port(cx, parameter, element, point, Some(count))?,
-            ty,
-        ))
+        let corners = modes::corners(cx, &self.entry.attributes)?;
+        let leaf = mesh::indices(cx, element, count, corners)?;
+        self.others.push(leaf.variable);
+        let node = Rc::new(Node::Leaf(leaf));
+        let kind = Kind::MeshOutput { node, vertex: None };
+        Ok(Argument::Bound(Place { ty, kind }))
     }
 
     /// Refuses a stage that lacks a parameter it cannot do without, or has it twice.

@@ -71,45 +71,32 @@ impl<'a> Dumper<'_, 'a> {
         let program = self.program;
         match item {
             Item::File => "TranslationUnitDecl 0x0".to_owned(),
-            Item::Record(id) => format!(
-                "{} struct {}",
-                self.head("CXXRecordDecl", program[id].point, program[id].point),
-                self.spell(Ty::Record(id))
-            ),
+            Item::Record(id) => {
+                let head = self.head("CXXRecordDecl", program[id].point, program[id].point);
+                format!("{head} struct {}", self.spell(Ty::Record(id)))
+            }
             Item::Field(id, index) => {
                 let field = &program[id].fields[index];
-                self.declaration(
-                    if field.is_base {
-                        "CXXBaseSpecifier"
-                    } else {
-                        "FieldDecl"
-                    },
-                    [field.point; 3],
-                    field.name,
-                    &self.quoted(field.ty),
-                )
+                let kind = if field.is_base {
+                    "CXXBaseSpecifier"
+                } else {
+                    "FieldDecl"
+                };
+                self.declaration(kind, [field.point; 3], field.name, &self.quoted(field.ty))
             }
-            Item::Global(id) if program[id].ty == Ty::Void => self.declaration(
-                "HLSLBufferDecl",
-                [program[id].point; 3],
-                program[id].name,
-                "buffer",
-            ),
-            Item::Global(id) => self.declaration(
-                "VarDecl",
-                [program[id].point; 3],
-                program[id].name,
-                &self.quoted(program[id].ty),
-            ),
+            Item::Global(id) => {
+                let (kind, ty) = match program[id].ty {
+                    Ty::Void => ("HLSLBufferDecl", "buffer".to_owned()),
+                    ty => ("VarDecl", self.quoted(ty)),
+                };
+                self.declaration(kind, [program[id].point; 3], program[id].name, &ty)
+            }
             Item::Function(id) => self.function_line(id),
             Item::Parameter(id, index) => {
                 let declared = &program[id].syntax.parameters[index];
-                self.declaration(
-                    "ParmVarDecl",
-                    [declared.ty.point, declared.point(), declared.point()],
-                    declared.name(),
-                    &self.quoted(program[id].parameters[index].ty),
-                )
+                let points = [declared.ty.point, declared.point(), declared.point()];
+                let ty = self.quoted(program[id].parameters[index].ty);
+                self.declaration("ParmVarDecl", points, declared.name(), &ty)
             }
             Item::Semantic {
                 applied,
@@ -117,39 +104,27 @@ impl<'a> Dumper<'_, 'a> {
                 point,
                 offset,
             } => {
+                let how = if applied { "Applied" } else { "Parsed" };
+                let head = self.head(&format!("HLSL{how}SemanticAttr"), point, point);
                 let (stem, first) = split_semantic(&self.unit.symbols[name]);
-                let index = first.saturating_add(offset);
-                format!(
-                    "{} \"{stem}\" {index}",
-                    self.head(
-                        if applied {
-                            "HLSLAppliedSemanticAttr"
-                        } else {
-                            "HLSLParsedSemanticAttr"
-                        },
-                        point,
-                        point
-                    )
-                )
+                format!("{head} \"{stem}\" {}", first.saturating_add(offset))
             }
             Item::Block(kind, point, _) => self.head(kind, point, point),
             Item::Statement(point, kind) => self.head(statement_name(kind), point, point),
-            Item::Expression(node) => {
-                let (kind, detail) = self.describe(node);
-                let ty = if let Kind::Declare(local, _) = node.kind {
-                    local.ty
-                } else {
-                    node.ty
-                };
-                format!(
-                    "{} {} {detail}",
-                    self.head(kind, node.point, node.point),
-                    self.quoted(ty)
-                )
-                .trim_end()
-                .to_owned()
-            }
+            Item::Expression(node) => self.expression_line(node),
         }
+    }
+
+    fn expression_line(&mut self, node: Checked<'a>) -> String {
+        let (kind, detail) = self.describe(node);
+        let ty = match node.kind {
+            Kind::Declare(local, _) => local.ty,
+            _ => node.ty,
+        };
+        let head = self.head(kind, node.point, node.point);
+        format!("{head} {} {detail}", self.quoted(ty))
+            .trim_end()
+            .to_owned()
     }
 
     fn describe(&self, node: Checked<'a>) -> (&'static str, String) {

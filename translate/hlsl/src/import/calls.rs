@@ -21,6 +21,9 @@ struct CopyOut<'a> {
     ty: Ty<'a>,
 }
 
+/// The temporaries of a call that are copied back, each with where to.
+type Copies<'a> = SmallVec<[(Value, CopyOut<'a>); 2]>;
+
 impl<'a> Emitter<'_, '_, 'a> {
     pub fn call(
         &mut self,
@@ -29,53 +32,17 @@ impl<'a> Emitter<'_, '_, 'a> {
         arguments: &[Checked<'a>],
     ) -> Option<Value> {
         let function = &self.module.program[id];
-        let first = usize::from(function.owner.is_some());
-        let mut values: SmallVec<[Value; 8]> = arguments[..first]
-            .iter()
-            .map(|object| self.place(object))
-            .collect();
-        let mut copies = SmallVec::<[(Value, CopyOut<'a>); 2]>::new();
-        for (position, (parameter, &argument)) in
-            (first..).zip(function.parameters.iter().zip(&arguments[first..]))
-        {
-            let value = if parameter.ty.is_stateful() {
-                self.place(argument)
-            } else if !parameter.takes_place() {
-                let value = self.value(argument);
-                if function.is_place(position) {
-                    self.spill(value, parameter.ty)
-                } else {
-                    value
-                }
-            } else if needs_no_copy(function, position, arguments) {
-                self.place(argument)
-            } else {
-                let (place, temporary) = self.copy_in(parameter, argument);
-                copies.extend(self.is_written_back(parameter, argument).then_some((
-                    temporary,
-                    CopyOut {
-                        argument,
-                        place,
-                        ty: parameter.ty,
-                    },
-                )));
-                temporary
-            };
-            values.push(value);
-        }
+        let mut copies = Copies::new();
+        let pass = |position| self.pass(function, position, arguments, &mut copies);
+        let values: SmallVec<[Value; 8]> = (0..arguments.len()).map(pass).collect();
         let result = self.module.result_type(node.ty);
         let result = match &function.instruction {
             Some(instruction) => self.instruction(node, function, instruction, &values, result),
             None => {
                 if function.definition.is_none() {
-                    let unit = &mut *self.module.unit;
-                    unit.error(
-                        node.point,
-                        format!(
-                            "'{}' is called, but never defined",
-                            &unit.symbols[function.name]
-                        ),
-                    );
+                    let name = &self.module.unit.symbols[function.name];
+                    let message = format!("'{name}' is called, but never defined");
+                    self.module.unit.error(node.point, message);
                 }
                 let callee = SymbolRef(self.module.symbol(Item::Function(id)));
                 flow::Call::build(self.at(node), callee, &values, result).result
@@ -86,6 +53,46 @@ impl<'a> Emitter<'_, '_, 'a> {
             self.copy_out(value, copy);
         }
         result
+    }
+
+    /// What `function` is given for the argument at `position`, where the object of a method is first.
+    fn pass(
+        &mut self,
+        function: &Function<'a>,
+        position: usize,
+        arguments: &[Checked<'a>],
+        copies: &mut Copies<'a>,
+    ) -> Value {
+        let argument = arguments[position];
+        let Some(parameter) = function
+            .parameter_at(position)
+            .filter(|it| !it.ty.is_stateful())
+        else {
+            return self.place(argument);
+        };
+        let ty = parameter.ty;
+        if !parameter.takes_place() {
+            let value = self.value(argument);
+            return if function.is_entry {
+                self.spill(value, ty)
+            } else {
+                value
+            };
+        } else if needs_no_copy(function, parameter, position, arguments) {
+            return self.place(argument);
+        }
+        let (place, temporary) = self.copy_in(parameter, argument);
+        if self.is_written_back(parameter, argument) {
+            copies.push((
+                temporary,
+                CopyOut {
+                    argument,
+                    place,
+                    ty,
+                },
+            ));
+        }
+        temporary
     }
 
     /// The place of `argument`, and a temporary for the callee.
@@ -205,11 +212,13 @@ impl<'a> Emitter<'_, '_, 'a> {
 
 /// Whether the argument at `position` is passed as it is: because it must be, or because no one
 /// could tell it from a copy.
-fn needs_no_copy<'a>(function: &Function<'a>, position: usize, arguments: &[Checked<'a>]) -> bool {
-    let (parameter, argument) = (
-        &function.parameters[position - usize::from(function.owner.is_some())],
-        arguments[position],
-    );
+fn needs_no_copy<'a>(
+    function: &Function<'a>,
+    parameter: &Parameter<'a>,
+    position: usize,
+    arguments: &[Checked<'a>],
+) -> bool {
+    let argument = arguments[position];
     let is_atomic = function
         .definition
         .is_some_and(|definition| definition.parameters[position].demand.get() == Demand::Identity);

@@ -77,6 +77,7 @@ impl<'a> Parser<'a, '_> {
         } else {
             self.path(false)?
         };
+        self.names.sees_vulkan |= name.qualifiers.first().unwrap_or(&name.last).name == word::VK;
         let innermost = Declaration::Namespace(name.last, self.scoped(Self::braced_declarations)?);
         let enclose =
             |inner, &outer: &Segment<'a>| Declaration::Namespace(outer, self.keep_all(&[inner]));
@@ -214,6 +215,7 @@ impl<'a> Parser<'a, '_> {
         let name = self.path(false)?;
         let attributes = [attributes, self.attributes()?].concat();
         let declaration = if is_namespace {
+            self.names.sees_vulkan |= name.last.name == word::VK;
             Declaration::UsingNamespace(self.keep(name))
         } else if self.cursor.eat(TokenKind::Equal) {
             self.declare(name.last.name, Sort::TYPE);

@@ -35,6 +35,8 @@ pub(super) struct KnownNames {
     anywhere: Vec<Option<Sort>>,
     /// Whether the next name to be declared is that of a template.
     pub in_template_head: bool,
+    /// Whether the namespace `vk` has been opened or used, so that its types may need no qualifier.
+    pub sees_vulkan: bool,
     /// How many types and templates have been declared.
     pub type_count: usize,
 }
@@ -110,14 +112,22 @@ impl<'a> Parser<'a, '_> {
                 is_template: true,
             },
             None if let Some(sort) = self.names.scopes.find(name) => sort,
+            None if self.names.sees_vulkan
+                && let Some(found) = builtin::vulkan_type_named(&symbols[name]) =>
+            {
+                Sort {
+                    is_type: true,
+                    is_template: found.is_template(),
+                }
+            }
             _ => self.names.anywhere(name, symbols),
         }
     }
 
     /// The distance past the `>` that closes the `<` at `distance`.
     pub(super) fn skip_angles(&self, distance: usize) -> Option<usize> {
-        let (mut angles, mut brackets) = (0_i32, 0_u32);
-        for distance in distance..distance + ANGLE_SEARCH {
+        let (mut angles, mut brackets) = (1_i32, 0_u32);
+        for distance in distance + 1..distance + ANGLE_SEARCH {
             match self.cursor.peek(distance).kind {
                 TokenKind::LeftParen | TokenKind::LeftBracket => brackets += 1,
                 TokenKind::RightParen | TokenKind::RightBracket => {
@@ -249,7 +259,10 @@ impl<'a> Parser<'a, '_> {
             let marked = qualifier.is_some() && self.cursor.eat_word(word::TEMPLATE);
             let mut last = self.segment()?;
             if self.cursor.at(TokenKind::Less)
-                && (known_type || marked || self.sort(qualifier, last.name).is_template)
+                && (known_type
+                    || marked
+                    || self.sort(qualifier, last.name).is_template
+                    || qualifier.is_none() && self.calls_later_template(last.name))
             {
                 last.arguments = Some(self.template_arguments()?);
             }
@@ -263,6 +276,17 @@ impl<'a> Parser<'a, '_> {
             qualifier = Some(last.name);
             qualifiers.push(last);
         }
+    }
+
+    /// Whether `name`, before the current `<`, is a method that its struct declares further on.
+    fn calls_later_template(&self, name: Symbol) -> bool {
+        self.names.scopes.find(name).is_none() && self.has_call_after_angles(0)
+    }
+
+    /// Whether a `(` follows the `>` that closes the `<` at `distance`.
+    fn has_call_after_angles(&self, distance: usize) -> bool {
+        self.skip_angles(distance)
+            .is_some_and(|end| self.cursor.peek(end).kind == TokenKind::LeftParen)
     }
 
     /// Reads the name after a `.`.
@@ -279,10 +303,7 @@ impl<'a> Parser<'a, '_> {
             let template = marked
                 || matches!(name, word::LOAD | word::STORE)
                 || self.sort(Some(name), name).is_template;
-            template
-                && self
-                    .skip_angles(1)
-                    .is_some_and(|end| self.cursor.peek(end).kind == TokenKind::LeftParen)
+            template && self.has_call_after_angles(1)
         };
         let mut last = self.segment()?;
         if called {

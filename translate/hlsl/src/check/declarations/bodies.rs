@@ -112,9 +112,7 @@ impl<'a> Checker<'a, '_> {
 
     /// The parameter of the current function that `place` is a part of.
     pub fn parameter_under(&self, place: Checked<'a>) -> Option<&Parameter<'a>> {
-        let index =
-            (place.local()?.index as usize).checked_sub(self.frame.this.is_some().into())?;
-        self.program[self.frame.function?].parameters.get(index)
+        self.program[self.frame.function?].parameter_at(place.local()?.index as usize)
     }
 
     /// Whether `place` is known to be `groupshared`.

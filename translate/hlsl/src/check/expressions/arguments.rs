@@ -31,27 +31,57 @@ impl<'a> Checker<'a, '_> {
     ) -> Outcome<Checked<'a>> {
         let Function {
             owner,
-            parameters,
             result,
-            scope,
             definition,
             ..
         } = self.program[id];
         if result != Ty::Void {
             self.complete(result, point)?;
         }
-        let demand = |index: usize| {
-            definition.map_or(Demand::Write, |definition| {
-                definition.parameters[index].demand.get()
-            })
-        };
+        let arguments = self.pass_all(id, object, given, point)?;
+        if let Some(instruction) = &self.program[id].instruction
+            && let Some(number) = instruction.defines_type
+        {
+            self.define_spirv_type(number, id, arguments);
+            return Ok(self.node(Ty::Void, point, Kind::Nothing));
+        }
+        if !self.frame.unevaluated {
+            self.frame.has_effects |= definition.is_none_or(|definition| definition.has_effects);
+            self.frame.callees.push((id, point));
+            self.templates.request(id, point, self.frame.function);
+        }
+        let call = self.node(result, point, Kind::Call(id, arguments));
+        Ok(match object {
+            // The object before a static method is still evaluated.
+            Some(object) if owner.is_none() && !object.is_harmless() => {
+                self.node(result, point, Kind::Comma(object, call))
+            }
+            _ => call,
+        })
+    }
+
+    /// The object, if the function `id` is a method, and then an argument for each parameter.
+    fn pass_all(
+        &mut self,
+        id: FunctionId,
+        object: Option<Checked<'a>>,
+        given: &[Checked<'a>],
+        point: Point,
+    ) -> Outcome<&'a [Checked<'a>]> {
+        let Function {
+            owner,
+            parameters,
+            scope,
+            definition,
+            ..
+        } = self.program[id];
+        // What the body does with each, if that is known yet.
+        let inside = |position: usize| definition.map(|it| it.parameters[position]);
+        let demand = |position| inside(position).map_or(Demand::Write, |local| local.demand.get());
         let mut arguments = SmallVec::<[Checked<'a>; 8]>::new();
         if let Some((owner, object)) = owner.zip(object) {
-            arguments.push(self.pass_object(
-                self.upcast(object, owner),
-                Ty::Record(owner),
-                demand(0),
-            )?);
+            let object = self.upcast(object, owner);
+            arguments.push(self.pass_object(object, Ty::Record(owner), demand(0))?);
         }
         for (index, parameter) in parameters.iter().enumerate() {
             self.complete(parameter.ty, point)?;
@@ -60,38 +90,13 @@ impl<'a> Checker<'a, '_> {
                 (None, Some(default)) => self.default_argument(default, parameter.ty, scope)?,
                 (None, None) => return self.fail(point, "this call has too few arguments"),
             };
-            if definition.is_some_and(|definition| {
-                definition.parameters[arguments.len()].read_per_vertex.get()
-            }) {
+            let position = arguments.len();
+            if inside(position).is_some_and(|local| local.read_per_vertex.get()) {
                 self.read_per_vertex(argument)?;
             }
-            arguments.push(self.pass(parameter, argument, demand(arguments.len()))?);
+            arguments.push(self.pass(parameter, argument, demand(position))?);
         }
-        if let Some(number) = self.program[id]
-            .instruction
-            .as_ref()
-            .and_then(|instruction| instruction.defines_type)
-        {
-            self.define_spirv_type(number, id, &arguments);
-            return Ok(self.node(Ty::Void, point, Kind::Nothing));
-        }
-        if !self.frame.unevaluated {
-            self.frame.has_effects |= definition.is_none_or(|definition| definition.has_effects);
-            self.frame.callees.push((id, point));
-            self.templates.request(id, point, self.frame.function);
-        }
-        let call = self.node(
-            result,
-            point,
-            Kind::Call(id, self.arena.alloc_slice_copy(&arguments)),
-        );
-        Ok(match object {
-            // The object before a static method is still evaluated.
-            Some(object) if owner.is_none() && !object.is_harmless() => {
-                self.node(result, point, Kind::Comma(object, call))
-            }
-            _ => call,
-        })
+        Ok(self.arena.alloc_slice_copy(&arguments))
     }
 
     fn default_argument(

@@ -205,28 +205,17 @@ impl<'a> Checker<'a, '_> {
         point: Point,
     ) -> Outcome<Checked<'a>> {
         if left.value.is_none() || right.value.is_none() {
-            let is_wide = |value| {
-                self.concrete(value)
-                    .ty
-                    .numeric()
-                    .is_some_and(|it| it.scalar == Scalar::Int64)
-            };
-            ty.scalar = match ty.scalar {
-                Scalar::LiteralInt | Scalar::Int | Scalar::UInt
-                    if operator.is_shift() && left.ty.is_literal() && is_wide(left) =>
-                {
-                    Scalar::Int64
-                }
-                scalar => scalar.concrete(),
+            // A literal that is shifted at run time keeps all its bits.
+            let is_wide = operator.is_shift()
+                && left.ty.is_literal()
+                && self.concrete(left).ty == Scalar::Int64.into();
+            ty.scalar = if is_wide {
+                Scalar::Int64
+            } else {
+                ty.scalar.concrete()
             };
         }
         let (left, right) = (self.operand(left, ty)?, self.operand(right, ty)?);
-        let result = if operator.is_comparison() {
-            ty.with_scalar(Scalar::Bool)
-        } else {
-            ty
-        }
-        .into();
         if operator.is_logical() && self.options.version >= Version::Hlsl2021 {
             if ty.shape.count() > 1 {
                 return self.fail(
@@ -235,42 +224,44 @@ impl<'a> Checker<'a, '_> {
                      short-circuit; use 'and' or 'or' for vectors",
                 );
             } else if !right.is_harmless() || left.value.is_some() {
-                let decided = self.constant(
-                    result,
-                    point,
-                    &[Number::Bool(operator == BinaryOperator::LogicalOr)],
-                );
-                let sides = if operator == BinaryOperator::LogicalOr {
-                    [decided, right]
-                } else {
-                    [right, decided]
-                };
-                return Ok(self.choose(self.cast_numeric(left, Ty::BOOL), sides, point));
+                return Ok(self.short_circuit(operator, left, right, point));
             }
         }
+        let truths = operator
+            .is_comparison()
+            .then(|| ty.with_scalar(Scalar::Bool).into());
         let folded = left.value.zip(right.value).and_then(|(left, right)| {
+            let scalar = self.program.actual(ty.scalar);
+            let fold = |(&left, &right)| fold::binary(operator, left, right, scalar);
             left.iter()
                 .zip(right)
-                .map(|(&left, &right)| {
-                    fold::binary(operator, left, right, self.program.actual(ty.scalar))
-                })
+                .map(fold)
                 .collect::<Option<SmallVec<[_; 4]>>>()
         });
-        Ok(match folded {
-            Some(numbers) => self.constant(result, point, &numbers),
-            None => {
-                let (left, right) = (self.concrete(left), self.concrete(right));
-                let right = self.cast_numeric(right, left.ty);
-                self.node(
-                    if operator.is_comparison() {
-                        result
-                    } else {
-                        left.ty
-                    },
-                    point,
-                    Kind::Binary(dialect_operator(operator), left, right),
-                )
-            }
-        })
+        if let Some(numbers) = folded {
+            return Ok(self.constant(truths.unwrap_or(ty.into()), point, &numbers));
+        }
+        let left = self.concrete(left);
+        let right = self.cast_numeric(self.concrete(right), left.ty);
+        let kind = Kind::Binary(dialect_operator(operator), left, right);
+        Ok(self.node(truths.unwrap_or(left.ty), point, kind))
+    }
+
+    /// `left && right` or `left || right`, where `right` is evaluated only if it decides.
+    fn short_circuit(
+        &self,
+        operator: BinaryOperator,
+        left: Checked<'a>,
+        right: Checked<'a>,
+        point: Point,
+    ) -> Checked<'a> {
+        let is_or = operator == BinaryOperator::LogicalOr;
+        let decided = self.constant(right.ty, point, &[Number::Bool(is_or)]);
+        let sides = if is_or {
+            [decided, right]
+        } else {
+            [right, decided]
+        };
+        self.choose(self.cast_numeric(left, Ty::BOOL), sides, point)
     }
 }

@@ -58,11 +58,11 @@ impl<'a> Checker<'a, '_> {
         [at, level]: [Expression<'a>; 2],
         name: &Segment<'a>,
     ) -> Outcome<Checked<'a>> {
-        if if name.name == word::MIPS {
-            !texture.object.has_mips()
-        } else {
-            !texture.object.multisampled
-        } {
+        let exists = match name.name {
+            word::MIPS => texture.object.has_mips(),
+            _ => texture.object.multisampled,
+        };
+        if !exists {
             return self.fail(
                 name.point,
                 format!(
