@@ -34,8 +34,7 @@ pub struct Annotations {
     pub builtin: Option<Name>,
     /// `vk::image_format`.
     pub image_format: Option<Name>,
-    /// `vk::aliased_pointer`.
-    pub aliased: bool,
+
     /// `vk::ext_storage_class`.
     pub storage_class: Option<u32>,
     /// `vk::ext_decorate`, `vk::ext_decorate_id` and `vk::ext_decorate_string`.

@@ -97,7 +97,7 @@ impl Target {
     }
 
     /// Whether `-fspv-extension` names `extension` itself.
-    pub fn asks_for(&self, extension: &str) -> bool {
+    fn asks_for(&self, extension: &str) -> bool {
         self.options.extensions.iter().any(|name| name == extension)
     }
 

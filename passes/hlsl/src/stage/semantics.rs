@@ -56,7 +56,7 @@ impl Point {
     }
 
     /// Whether the program's own semantics may be used here.
-    pub fn takes_user_semantics(self) -> bool {
+    fn takes_user_semantics(self) -> bool {
         !matches!(self, HullIn | GeometryIn | PixelOut | ThreadIn | MeshIn)
     }
 

@@ -54,6 +54,8 @@ struct Checker<'a, 'u> {
     /// Each `vk::ext_type` that is written, with its number.
     named_spirv_types: Vec<(u32, Point)>,
     obstacles: Vec<obstacles::Obstacle>,
+    /// The capabilities and the extensions that functions ask for.
+    requirements: Vec<(FunctionId, shale_hlsl::Requirements)>,
     frame: Frame<'a>,
     /// How deep the checker has recursed.
     depth: usize,
@@ -108,6 +110,7 @@ pub fn check<'a>(
         literals: FxHashMap::default(),
         named_spirv_types: Vec::new(),
         obstacles: Vec::new(),
+        requirements: Vec::new(),
         frame: Frame::default(),
         depth: 0,
     };
@@ -125,6 +128,7 @@ pub fn check<'a>(
         && let Ok(reached) = call_graph::check(checker.unit, &checker.program)
     {
         checker.report_obstacles(&reached);
+        checker.gather_requirements(&reached);
     }
     checker.program
 }

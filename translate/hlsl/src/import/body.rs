@@ -202,7 +202,7 @@ impl<'e, 'm, 'a> Emitter<'e, 'm, 'a> {
     }
 
     /// Whether `node` names storage in the IR.
-    pub fn has_place(&self, node: Checked<'a>) -> bool {
+    fn has_place(&self, node: Checked<'a>) -> bool {
         node.category != Category::Value
             && node
                 .local()

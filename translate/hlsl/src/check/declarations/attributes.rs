@@ -1,6 +1,6 @@
 //! What the attributes, modifiers, semantic and register of a declaration say.
 
-use shale_hlsl::{Annotations, Binding, Register, RegisterClass, SpirvDecoration, Storage};
+use shale_hlsl::{Annotations, Binding, Register, RegisterClass, Storage};
 use shale_ir::Name;
 use shale_translate_cfamily::Outcome;
 use shale_translate_cfamily::syntax::ExpressionKind;
@@ -180,41 +180,9 @@ impl<'a> Checker<'a, '_> {
             ("offset", [number]) => annotations.offset = Some(self.word(number)?),
             ("builtin", [text]) => annotations.builtin = Some(self.string(text)?),
             ("image_format", [text]) => annotations.image_format = Some(self.string(text)?),
-            ("aliased_pointer", []) => annotations.aliased = true,
+
             _ if WITH_ARGUMENTS.contains(&name) => return self.wrong_arguments(attribute),
             (_, arguments) => self.inline_spirv_attribute(annotations, name, arguments)?,
-        }
-        Ok(())
-    }
-
-    fn inline_spirv_attribute(
-        &mut self,
-        annotations: &mut Annotations,
-        name: &str,
-        arguments: &[Expression<'a>],
-    ) -> Outcome<()> {
-        let requirements = &mut annotations.requirements;
-        match (name, arguments) {
-            ("ext_storage_class", [number]) => annotations.storage_class = Some(self.word(number)?),
-            ("ext_capability", [number]) => requirements.capabilities.push(self.word(number)?),
-            ("ext_extension", [text]) => requirements.extensions.push(self.string(text)?),
-            ("ext_decorate" | "ext_decorate_id", [number, operands @ ..]) => {
-                annotations.decorations.push(SpirvDecoration {
-                    decoration: self.word(number)?,
-                    ids: name == "ext_decorate_id",
-                    words: self.words(operands)?,
-                    ..SpirvDecoration::default()
-                })
-            }
-            ("ext_decorate_string", [number, operands @ ..]) => {
-                let strings: Outcome<_> = operands.iter().map(|text| self.string(text)).collect();
-                annotations.decorations.push(SpirvDecoration {
-                    decoration: self.word(number)?,
-                    strings: strings?,
-                    ..SpirvDecoration::default()
-                })
-            }
-            _ => {}
         }
         Ok(())
     }

@@ -45,6 +45,10 @@ impl<'a> Checker<'a, '_> {
         let faults = |checker: &Self| checker.unit.error_count() + checker.obstacles.len();
         let before = faults(self);
         let parameters = self.declare_parameters(id);
+        let syntax = self.program[id].syntax;
+        for declared in syntax.parameters.iter().chain([&syntax.head]) {
+            _ = self.note_requirements(declared.attributes);
+        }
         let body = check_body(self, block);
         let lacks_return = body.falls_off
             && self.program[id].result != Ty::Void

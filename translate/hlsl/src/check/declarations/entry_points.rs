@@ -112,7 +112,7 @@ impl<'a> Checker<'a, '_> {
             let message = format!("a {} shader must return 'void'", stage_name(stage));
             return self.fail(syntax.head.point(), message);
         }
-        let mut attributes = self.in_scope(scope, |checker| {
+        let attributes = self.in_scope(scope, |checker| {
             checker.stage_attributes(&syntax.head, stage)
         })?;
         let patch_constants = match self.find_attribute(syntax.head.attributes, "patchconstantfunc")
@@ -123,7 +123,7 @@ impl<'a> Checker<'a, '_> {
             _ => None,
         };
         let signature = self.pipeline_signature(id)?;
-        attributes.requirements = signature.result.requirements.clone();
+
         self.program.entry_points.push(EntryPoint {
             stage,
             attributes,

@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 use crate::check::names::{Candidate, Entity};
 use crate::check::{Checker, ScopeId};
-use crate::program::{Function, FunctionId, Instruction, Parameter};
+use crate::program::{Function, FunctionId, Parameter};
 use crate::syntax::{self, BaseType, Declared, Modifiers};
 use crate::ty::Ty;
 use crate::word;
@@ -103,11 +103,7 @@ impl<'a> Checker<'a, '_> {
     }
 
     /// The function in `scope` that `function` declares again.
-    pub fn earlier_declaration(
-        &self,
-        scope: ScopeId,
-        function: &Function<'a>,
-    ) -> Option<FunctionId> {
+    fn earlier_declaration(&self, scope: ScopeId, function: &Function<'a>) -> Option<FunctionId> {
         let Entity::Functions(overloads) = self.names.own(scope, function.name)? else {
             return None;
         };
@@ -194,7 +190,7 @@ impl<'a> Checker<'a, '_> {
             .iter()
             .map(|parameter| self.parameter(parameter))
             .collect::<Outcome<_>>()?;
-        let mut function = Function {
+        let function = Function {
             name: head.name(),
             syntax,
             scope: self.frame.scope,
@@ -206,8 +202,10 @@ impl<'a> Checker<'a, '_> {
             parameters: self.arena.alloc_slice_copy(&parameters),
             result: result?.ty,
             coherent: result?.coherent,
-            inlining: None,
-            instruction: None,
+            inlining: self
+                .find_attribute(head.attributes, "noinline")
+                .map(|_| Inlining::Never),
+            instruction: self.instruction(head.attributes)?,
             definition: None,
             is_entry: false,
         };
@@ -217,7 +215,7 @@ impl<'a> Checker<'a, '_> {
                 format!("a function cannot return '{}'", self.spell(function.result)),
             );
         }
-        self.function_attributes(&mut function)?;
+
         let is_apart = head.has(word::EXPORT) || function.inlining == Some(Inlining::Never);
         if is_apart && parameters.iter().any(|parameter| parameter.is_shared) {
             return self.fail(
@@ -281,37 +279,6 @@ impl<'a> Checker<'a, '_> {
             _ => return Ok(parameter),
         };
         self.fail(declared.point(), fault)
-    }
-
-    fn function_attributes(&mut self, function: &mut Function<'a>) -> Outcome<()> {
-        let head = function.syntax.head;
-        for attribute in head.attributes {
-            let mut instruction = Instruction::default();
-            match (self.attribute_name(attribute), attribute.arguments) {
-                ("noinline", _) => function.inlining = Some(Inlining::Never),
-                ("ext_instruction", [opcode, set @ ..]) => {
-                    instruction.opcode = self.word(opcode)?;
-                    instruction.set = set
-                        .first()
-                        .map(|set| self.string(set))
-                        .transpose()?
-                        .filter(|&set| !self.ir.text(set).is_empty());
-                }
-                ("ext_type_def", [number, opcode]) => {
-                    (instruction.defines_type, instruction.opcode) =
-                        (Some(self.word(number)?), self.word(opcode)?)
-                }
-                _ => {}
-            }
-            if instruction.opcode != 0 || instruction.set.is_some() {
-                instruction.requirements = self
-                    .annotate_name(head.attributes, &[])?
-                    .annotations
-                    .requirements;
-                function.instruction = Some(Box::new(instruction));
-            }
-        }
-        Ok(())
     }
 }
 

@@ -25,7 +25,7 @@ fn accepts(object: ResourceType, class: RegisterClass) -> bool {
 }
 
 impl<'a> Checker<'a, '_> {
-    pub fn add_global(&mut self, global: Global<'a>) -> GlobalId {
+    fn add_global(&mut self, global: Global<'a>) -> GlobalId {
         self.program.globals.push(global);
         GlobalId(self.program.globals.len() - 1)
     }

@@ -6,6 +6,7 @@ mod entry_points;
 mod enumerations;
 mod functions;
 mod globals;
+mod inline_spirv;
 mod records;
 mod stage_attributes;
 mod variables;

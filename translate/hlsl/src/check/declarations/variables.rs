@@ -171,6 +171,7 @@ impl<'a> Checker<'a, '_> {
         let (name, point) = (declared.name(), declared.point());
         self.forbid(declared, NOT_ON_LOCALS, "a local variable")?;
         self.complete(qualified.ty, point)?;
+        self.note_requirements(declared.attributes)?;
         if let Some(annotation) = declared.declarator.annotations.first() {
             return self.fail(
                 annotation.point,

@@ -166,12 +166,7 @@ impl<'a> Checker<'a, '_> {
         }
     }
 
-    pub fn array_of(
-        &mut self,
-        mut ty: Ty<'a>,
-        lengths: Lengths<'a>,
-        point: Point,
-    ) -> Outcome<Ty<'a>> {
+    fn array_of(&mut self, mut ty: Ty<'a>, lengths: Lengths<'a>, point: Point) -> Outcome<Ty<'a>> {
         for length in lengths.iter().rev() {
             if matches!(ty, Ty::Array(_, None) | Ty::Void) {
                 return self.fail(
