@@ -26,3 +26,13 @@ dxil.module {
   // expected-error @+1 {{refers to no metadata}}
   dxil.named_metadata "dx.version" = [#dxil.node<3>]
 }
+
+// -----
+
+dxil.module {
+  dxil.func @main : () -> () {
+    // expected-error @+1 {{must be aligned to a power of two}}
+    %place = dxil.alloca {alignment = 2147483647 : i32} : !dxil.ptr<f32>
+    dxil.ret
+  }
+}

@@ -19,6 +19,16 @@ fn require(ir: &Ir, op: Op, holds: bool, message: &str) -> Result<()> {
     }
 }
 
+fn require_alignment(ir: &Ir, op: Op, alignment: Option<u32>) -> Result<()> {
+    let holds = alignment.is_none_or(|bytes| bytes.is_power_of_two() && bytes <= 1 << 29);
+    require(
+        ir,
+        op,
+        holds,
+        "must be aligned to a power of two, up to 2^29",
+    )
+}
+
 fn cast_is_valid(ir: &Ir, kind: CastKind, from: Type, to: Type) -> bool {
     use CastKind::*;
     use Shape::{Float, Integer, Pointer};
@@ -105,14 +115,14 @@ fn call_is_valid(ir: &Ir, callee: Option<Type>, arguments: &[Value], result: Typ
     })
 }
 
-fn instruction_is_valid(ir: &Ir, op: Op) -> Option<bool> {
+fn instruction_is_valid(ir: &Ir, op: Op, instruction: Instruction) -> Option<bool> {
     let operands = ir.operands(op);
     let result = ir
         .result(op)
         .map_or(Type::NONE, |result| ir.type_of(result));
     let ty = |position: usize| operands.get(position).map(|&operand| ir.type_of(operand));
     let pointed_at = || pointee(ir, ty(0)?);
-    Some(match Instruction::of(ir, op)? {
+    Some(match instruction {
         Instruction::Operator(operator) => {
             operator_is_valid(ir, operator, &describe(ir, operands), result)
         }
@@ -141,7 +151,17 @@ fn instruction_is_valid(ir: &Ir, op: Op) -> Option<bool> {
 }
 
 pub(crate) fn instruction<T: OpDefinition>(ir: &Ir, view: View<T>) -> Result<()> {
-    let holds = instruction_is_valid(ir, view.op) == Some(true);
+    let instruction = Instruction::of(ir, view.op);
+    if let Some(
+        Instruction::Alloca(alignment)
+        | Instruction::Load(Access { alignment, .. })
+        | Instruction::Store(Access { alignment, .. }),
+    ) = instruction
+    {
+        require_alignment(ir, view.op, alignment)?;
+    }
+    let holds = instruction.and_then(|instruction| instruction_is_valid(ir, view.op, instruction))
+        == Some(true);
     require(
         ir,
         view.op,
@@ -202,6 +222,7 @@ pub(crate) fn as_metadata(ir: &Ir, view: View<AsMetadata>) -> Result<()> {
 }
 
 pub(crate) fn global(ir: &Ir, view: View<Global>) -> Result<()> {
+    require_alignment(ir, view.op, view.alignment)?;
     let content = pointee(ir, view.ty);
     require(ir, view.op, content.is_some(), "must have a pointer type")?;
     let holds = view
@@ -216,6 +237,7 @@ pub(crate) fn global(ir: &Ir, view: View<Global>) -> Result<()> {
 }
 
 pub(crate) fn function(ir: &Ir, view: View<Function>) -> Result<()> {
+    require_alignment(ir, view.op, view.alignment)?;
     let ty = view
         .function_type
         .get::<FunctionType>(ir)

@@ -131,7 +131,7 @@ impl<'a> Cursor<'a> {
                     }
                 }
                 Some(b'/') if bytes.get(offset + 1) == Some(&b'/') => {
-                    offset = memchr::memchr(b'\n', &bytes[offset..])
+                    offset = memchr::memchr2(b'\n', b'\r', &bytes[offset..])
                         .map_or(bytes.len(), |end| offset + end);
                 }
                 _ => break,

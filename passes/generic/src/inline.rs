@@ -6,7 +6,8 @@ use shale_ir::analysis::{Analysis, CallGraph};
 use shale_ir::interfaces::{Branching, Inlining};
 use shale_ir::pass::{PassContext, PassInfo, PassOption};
 use shale_ir::{
-    Builder, Entity, InsertionPoint, Ir, Op, Region, Result, SymbolTable, Template, Traits, Values,
+    Builder, Diagnostic, Entity, InsertionPoint, Ir, Op, Region, Result, SymbolTable, Template,
+    Traits, Values,
 };
 
 use crate::symbol_dce::is_discardable;
@@ -59,6 +60,35 @@ fn affordable(ir: &Ir, calls: &CallGraph, most: usize) -> FxHashSet<Op> {
     sizes.into_keys().collect()
 }
 
+/// A function whose copies alone would pass [`GROWTH_LIMIT`], so that none need be made to see that.
+fn overgrown(ir: &Ir, calls: &CallGraph, is_inlined: &dyn Fn(Op, Op) -> bool) -> Option<Op> {
+    /// With fewer copies than this, a function is not worth measuring.
+    const MANY: usize = 1024;
+    let mut copies = FxHashMap::<Op, usize>::default();
+    calls.bottom_up().iter().rev().copied().find(|&function| {
+        let own = copies.get(&function).copied().unwrap_or(1);
+        for &(call, callee) in calls.calls(function) {
+            if is_inlined(call, callee) && !calls.is_recursive(callee) {
+                let sum = copies.entry(callee).or_default();
+                *sum = sum.saturating_add(own);
+            }
+        }
+        own >= MANY && own.saturating_mul(ir.walk(function).count()) > GROWTH_LIMIT
+    })
+}
+
+fn is_allowed(ir: &Ir, call: Op, callee: Op) -> bool {
+    ir.interface::<Inlining>(callee)
+        .is_none_or(|hooks| (hooks.is_allowed)(ir, call, callee))
+}
+
+fn too_much_growth(ir: &Ir, function: Op) -> Diagnostic {
+    ir.error(
+        function,
+        format!("inlining here goes past the limit of {GROWTH_LIMIT} ops"),
+    )
+}
+
 /// Inlines the calls in `table` whose function `wanted` picks, where their dialect allows it.
 pub fn inline_calls(
     context: &mut PassContext,
@@ -67,6 +97,14 @@ pub fn inline_calls(
     wanted: &dyn Fn(Op) -> bool,
 ) -> Result<()> {
     let ir = &*context.ir;
+    // Asking the dialect about each call is the dearer test.
+    if overgrown(ir, calls, &|_, callee| wanted(callee)).is_some()
+        && let Some(function) = overgrown(ir, calls, &|call, callee| {
+            wanted(callee) && is_allowed(ir, call, callee)
+        })
+    {
+        return Err(too_much_growth(ir, function));
+    }
     let (mut done, first_new) = (FxHashSet::default(), ir.op_count());
     let mut inliner = Inliner {
         symbols: SymbolTable::new(ir, table),
@@ -100,10 +138,7 @@ pub fn inline_calls(
             if !(wanted(callee) && inliner.inline(context, call, callee, is_never_copied)) {
                 staying.push(callee);
             } else if context.ir.op_count() - first_new > GROWTH_LIMIT {
-                return Err(context.ir.error(
-                    function,
-                    format!("inlining here goes past the limit of {GROWTH_LIMIT} ops"),
-                ));
+                return Err(too_much_growth(context.ir, function));
             }
         }
     }
@@ -137,10 +172,7 @@ impl Inliner<'_> {
             ir.types_of(ir.arguments(entry)) == ir.types_of(ir.operands(call))
         });
         let inlining = ir.interface::<Inlining>(callee);
-        if !fits
-            || self.calls.is_recursive(callee)
-            || inlining.is_some_and(|hooks| !(hooks.is_allowed)(ir, call, callee))
-        {
+        if !fits || self.calls.is_recursive(callee) || !is_allowed(ir, call, callee) {
             return false;
         }
         let prepare = |ir: &mut Ir| {

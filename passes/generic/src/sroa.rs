@@ -23,6 +23,9 @@ pub static SROA: PassInfo = PassInfo {
     },
 };
 
+/// How many variables one run makes in a function. A type can double its parts at each level.
+const MOST_MADE: usize = 1 << 16;
+
 /// Splits the variables of `function` that have at most `most` parts.
 pub fn split_variables(context: &mut PassContext, function: Op, most: u32) {
     let ir = &*context.ir;
@@ -30,11 +33,14 @@ pub fn split_variables(context: &mut PassContext, function: Op, most: u32) {
         .walk(function)
         .filter(|&op| ir.has(op, Traits::ALLOCATES))
         .collect();
-    while let Some(op) = pending.pop() {
+    let mut made = 0;
+    while let Some(op) = pending.pop().filter(|_| made < MOST_MADE) {
         if let Some(variable) = Variable::new(context.ir, op, most)
             && context.may_rewrite("split a variable", op)
         {
-            pending.extend(variable.split(context.ir));
+            let parts = variable.split(context.ir);
+            made += parts.len();
+            pending.extend(parts);
             context.count("variables split", 1);
         }
     }

@@ -18,9 +18,10 @@ pub(super) fn depfile(target: &str, sources: &[String]) -> Result<String> {
 }
 
 fn escape_path(path: &str) -> Result<String> {
-    if path.contains(['\n', '\r']) {
+    // To Make, what follows a semicolon is a command, and Ninja knows no way to escape one.
+    if path.contains(['\n', '\r', ';']) {
         return Err(Diagnostic::error(format!(
-            "a depfile cannot name {path:?}, which has a line break"
+            "a depfile cannot name {path:?}, which has a line break or a semicolon"
         )));
     }
     let mut escaped = String::new();
@@ -66,5 +67,6 @@ mod tests {
         let rule = "o\\ 1.spv: a\\ b.hlsl \\\n $$(x)\\#1\\:2.h \\\n c\\\\\\ d.h\n";
         assert_eq!(depfile("o 1.spv", &sources).unwrap(), rule);
         assert!(depfile("a\nb: c", &[]).is_err());
+        assert!(depfile("a", &["b; rm c".into()]).is_err());
     }
 }

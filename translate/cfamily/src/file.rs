@@ -55,6 +55,22 @@ impl<const COUNT: usize> Includes for [(&str, &str); COUNT] {
     }
 }
 
+/// A carriage return ends a line even if no line feed follows, as it does for Clang and in editors.
+fn with_line_feeds(mut text: String) -> String {
+    let (mut lone, mut is_lone) = (Vec::new(), true);
+    for offset in memchr::memrchr_iter(b'\r', text.as_bytes()) {
+        is_lone = match text.as_bytes().get(offset + 1) {
+            Some(b'\r') => is_lone,
+            next => next != Some(&b'\n'),
+        };
+        lone.extend(is_lone.then_some(offset));
+    }
+    for offset in lone {
+        text.replace_range(offset..=offset, "\n");
+    }
+    text
+}
+
 impl SourceFile {
     /// Reads UTF-8, or UTF-16 that starts with a byte order mark.
     pub fn from_bytes(bytes: impl Into<Vec<u8>>) -> Arc<Self> {
@@ -68,6 +84,7 @@ impl SourceFile {
 
     /// Takes text that is already decoded.
     pub fn from_text(text: String) -> Arc<Self> {
+        let text = with_line_feeds(text);
         // The preprocessor refuses a file over the limit before it looks at any token.
         let lexed = if text.len() > SOURCE_LIMIT { "" } else { &text };
         let mut spellings = Symbols::with_capacity((lexed.len() / 48).min(1 << 12));

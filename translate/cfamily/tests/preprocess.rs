@@ -125,6 +125,11 @@ fn a_skipped_branch_may_hold_anything() {
 }
 
 #[test]
+fn a_carriage_return_ends_a_line() {
+    assert_eq!(expand("// a\r#define b \\\r\r\n 1\r\rb __LINE__"), "1 5");
+}
+
+#[test]
 fn a_splice_may_fall_anywhere() {
     assert_eq!(
         expand("#define a 1 \\\r\n + 2\nfl\\\noat +\\\n= a // \\\nhidden"),

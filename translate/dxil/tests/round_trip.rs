@@ -77,7 +77,10 @@ fn text_may_be_saved_in_other_ways() {
         .encode_utf16()
         .flat_map(u16::to_le_bytes)
         .collect();
-    for input in [format!("\u{FEFF}; André\n{crlf}").into_bytes(), utf16] {
+    let cr = format!("; old\n{EVERYTHING}")
+        .replace('\n', "\r")
+        .into_bytes();
+    for input in [format!("\u{FEFF}; André\n{crlf}").into_bytes(), utf16, cr] {
         assert_is_everything(&convert(&input, export_text).unwrap());
     }
 }

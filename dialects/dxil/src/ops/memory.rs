@@ -64,7 +64,7 @@ pub enum Update {
 
 /// Memory that lasts until the function returns.
 #[derive(Op)]
-#[op(name = "dxil.alloca", code = Code::Alloca, traits(Allocates))]
+#[op(name = "dxil.alloca", code = Code::Alloca, traits(Allocates), verify = verify::instruction)]
 #[op(format = "($count^)? attr-dict `:` type($result)")]
 pub struct Alloca {
     /// How many values there is room for, unless it is one.

@@ -204,13 +204,9 @@ impl Operands {
                 "has no result"
             }));
         }
-        Ok(build::instruction(
-            cx,
-            self.opcode,
-            result,
-            &self.values,
-            &self.literals,
-        ))
+        let op = build::instruction(cx, self.opcode, result, &self.values, &self.literals);
+        let rules = cx.info(op).schema.verify;
+        rules.map_or(Ok(()), |rules| rules(cx, op)).map(|()| op)
     }
 }
 

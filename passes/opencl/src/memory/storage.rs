@@ -14,6 +14,9 @@ use shale_spirv::{Argument, Opcode, build, constants};
 use super::Access;
 use crate::term::Emitter;
 
+/// How many elements fit the one instruction that makes a constant.
+const ELEMENT_LIMIT: u32 = 65_532;
+
 /// What all the accesses to one variable have in common.
 #[derive(Default)]
 pub struct Usage {
@@ -207,6 +210,11 @@ impl Storage {
             }
             (None, None) => types::array(builder, element, size.div_ceil(cell.size()).max(1), None),
         };
+        if global.content.is_some() && size.div_ceil(cell.size()) > ELEMENT_LIMIT {
+            return Err(Diagnostic::error(format!(
+                "this constant has more than the limit of {ELEMENT_LIMIT} elements; -module-constants-in-storage-buffer lifts that"
+            )));
+        }
         let initializer = global.bytes(builder).map(|bytes| {
             Emitter::run(builder, target, |emitter| {
                 content(emitter, bytes, cell, pointee)

@@ -190,7 +190,7 @@ impl<'a> Lexer<'a> {
             match byte {
                 b';' => {
                     self.at += self.text[self.at..]
-                        .find('\n')
+                        .find(['\n', '\r'])
                         .unwrap_or(self.text.len() - self.at)
                 }
                 b'\n' => {

@@ -15,7 +15,7 @@ use crate::syntax::{
 };
 use crate::ty::{Kind, Ty};
 
-/// How many bytes one constant may have.
+/// How many bytes the constants of a program may have in all.
 const CONSTANT_LIMIT: u32 = 1 << 26;
 
 impl<'a> Checker<'a, '_> {
@@ -246,10 +246,11 @@ impl<'a> Checker<'a, '_> {
         initializer: Initializer<'a>,
     ) -> Outcome<Vec<u8>> {
         let size = self.size_of(point, ty)?;
-        if size > CONSTANT_LIMIT {
+        self.constant_bytes = self.constant_bytes.saturating_add(size);
+        if self.constant_bytes > CONSTANT_LIMIT {
             return self.fail(
                 point,
-                format!("this constant is larger than the limit of {CONSTANT_LIMIT} bytes"),
+                format!("the constants so far are larger than the limit of {CONSTANT_LIMIT} bytes"),
             );
         }
         let mut bytes = vec![0; size as usize];

@@ -41,6 +41,7 @@ struct Checker<'a, 'u> {
     /// How many tags the scopes around the innermost one have.
     outer_tags: usize,
     program: Program<'a>,
+    constant_bytes: u32,
     /// The function being checked, and its variables so far.
     function: Option<usize>,
     locals: Vec<Variable<'a>>,
@@ -65,6 +66,7 @@ pub fn check<'a>(
         tags: Scopes::default(),
         outer_tags: 0,
         program: Program::default(),
+        constant_bytes: 0,
         function: None,
         locals: Vec::new(),
         labels: Labels::default(),

@@ -10,7 +10,7 @@ use shale_ir::{Attribute, Element, Holder, Ir, Name, Result, SmallVec, Type};
 use shale_spirv::constants::{self, CompositeAttr, ImportAttr, NullAttr, UndefAttr};
 use shale_spirv::decorations::{Decorated, Decorations, UNNAMED_PREFIXES, is_unnamed};
 use shale_spirv::grammar::{Category, Class, Kind, Set, Walker};
-use shale_spirv::{Argument, Arguments, Opcode};
+use shale_spirv::{Argument, Arguments, Opcode, types};
 
 use super::Audience;
 use super::index::{Annotation, Index, is_for_member};
@@ -185,6 +185,18 @@ impl<'a> Globals<'a> {
             (Opcode::Undef, _) => ir.intern(UndefAttr(ty)),
             (Opcode::ConstantComposite, None) => {
                 let parts = self.attributes(ir, &mut definition)?;
+                let fits = |(&part, index)| {
+                    constants::type_of(ir, part)
+                        .is_none_or(|own| types::part(ir, ty, index) == Some(own))
+                };
+                let count = types::part_count(ir, ty);
+                if count.is_some_and(|count| count as usize != parts.len())
+                    || !parts.iter().zip(0..).all(fits)
+                {
+                    return Err(
+                        definition.error(format!("does not have the parts of {}", ty.display(ir)))
+                    );
+                }
                 constants::composite(ir, ty, &parts)
             }
             (Opcode::ConstantCompositeReplicateEXT, None) => {
