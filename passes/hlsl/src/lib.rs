@@ -26,6 +26,7 @@ mod methods;
 mod module;
 mod places;
 mod precision;
+mod refusals;
 mod specialize;
 mod stage;
 mod target;
@@ -37,6 +38,7 @@ use shale_ir::pass::{NamedPipeline, PassInfo};
 pub static PASSES: &[&PassInfo] = &[
     &CONVERT_HLSL_TO_SPIRV,
     &SPECIALIZE_CALLS,
+    &CHECK_RESOURCES,
     &UPGRADE_MEMORY_MODEL,
     &EMIT_DEBUG_INFO,
 ];
@@ -51,7 +53,7 @@ pub static PIPELINES: &[&NamedPipeline] = &[
     &NamedPipeline {
         name: "finish-hlsl",
         doc: "What HLSL's flags ask for once the code is final. It runs after `spirv-legalize`.",
-        text: "hlsl-upgrade-memory-model, hlsl-emit-debug-info",
+        text: "hlsl-check-resources, hlsl-upgrade-memory-model, hlsl-emit-debug-info",
     },
 ];
 
@@ -70,6 +72,14 @@ pub static SPECIALIZE_CALLS: PassInfo = PassInfo {
     doc: "Copies a `spirv.func` for each combination of storage classes that its pointer arguments have.",
     options: &[],
     run: |context, root| specialize::run(context.ir, root),
+};
+
+/// `hlsl-check-resources`.
+pub static CHECK_RESOURCES: PassInfo = PassInfo {
+    name: "hlsl-check-resources",
+    doc: "Refuses each resource that is still there although Vulkan does not allow its layout or its texels.",
+    options: &[],
+    run: |context, root| refusals::check(context.ir, root),
 };
 
 /// `hlsl-upgrade-memory-model`.

@@ -124,6 +124,7 @@ pub enum Foreign {
     Reordering,
     LongVectors,
     LinearAlgebra,
+    Debugger,
 }
 
 impl fmt::Display for Foreign {
@@ -132,6 +133,7 @@ impl fmt::Display for Foreign {
             Self::WorkGraphs => "work graphs",
             Self::Reordering => "hit objects and the reordering of threads",
             Self::LongVectors => "vectors of more than four components",
+            Self::Debugger => "asking about a debugger",
             Self::LinearAlgebra => "Direct3D's linear algebra",
         })
     }
@@ -139,8 +141,11 @@ impl fmt::Display for Foreign {
 
 /// What is called `name` in the namespace `dx`. A function there passes for a type, as neither can be used.
 pub fn direct3d_type_named(name: &str) -> Option<BuiltinType> {
-    matches!(name, "HitObject" | "MaybeReorderThread")
-        .then_some(BuiltinType::Foreign(Foreign::Reordering))
+    Some(BuiltinType::Foreign(match name {
+        "HitObject" | "MaybeReorderThread" => Foreign::Reordering,
+        "IsDebuggingEnabled" => Foreign::Debugger,
+        _ => return None,
+    }))
 }
 
 /// The feature that `name` belongs to.

@@ -128,6 +128,14 @@ impl Modifiers {
         Self(bits)
     }
 
+    pub const fn union(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+
+    pub const fn and(self, more: &[Symbol]) -> Self {
+        self.union(Self::all(more))
+    }
+
     pub fn is_empty(self) -> bool {
         self.0 == 0
     }

@@ -102,6 +102,22 @@ fn what_dxc_refuses_for_every_target_is_refused() {
             "no conversion operators",
         ),
         ("Buffer<vector<int, 2>> b;", "need a space"),
+        (
+            "struct S { [[vk::binding(1)]] int x; };",
+            "applies only to a global variable or a buffer",
+        ),
+        (
+            "[[vk::location(1)]] Buffer b;",
+            "applies only to a function",
+        ),
+        (
+            "[[vk::counter_binding(1)]] StructuredBuffer<int> b;",
+            "has a counter",
+        ),
+        (
+            "struct S { int x; }; [[vk::push_constant]] S a, b;",
+            "only one block",
+        ),
         ("RWTexture2D t;", "needs a template argument"),
         ("Buffer<uint64_t3> b;", "at most 16 bytes"),
         (

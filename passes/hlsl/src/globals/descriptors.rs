@@ -14,6 +14,7 @@ use crate::context::Context;
 use crate::emitter::GlobalVariable;
 use crate::expressions::part_count;
 use crate::places::{Index, Indices, Kind, Place};
+use crate::refusals;
 use crate::types::{self, resources};
 
 /// A resource, or an array of them, that has one variable.
@@ -205,58 +206,73 @@ fn declare_resource(
     annotations: &Annotations,
     claim: &mut Claim,
 ) -> Result<Place> {
-    let (request, binding) = (claim.request, claim.request.binding);
+    let request = claim.request;
     let length = types::element_count(cx, ty);
     claim.request.count = request.count.saturating_add(length.unwrap_or(1));
-    let mut declared = Resource {
-        variable: None,
+    let variable = match resource.kind {
+        _ if request.binding.combined && resource.is_sampler() => None,
+        ResourceKind::Texture if request.binding.combined => {
+            let kind = ResourceKind::SampledTexture;
+            let mut bound = cx.intern(ResourceType { kind, ..resource });
+            if ty.is::<ArrayType>(cx) {
+                bound = cx.intern(ArrayType {
+                    element: bound,
+                    length,
+                });
+            }
+            Some(variable(cx, name, bound, resource, annotations)?)
+        }
+        _ => Some(variable(cx, name, ty, resource, annotations)?),
+    };
+    if let Some(variable) = variable {
+        if types::is_relaxed(cx, ty) {
+            decorate(cx, variable.op, Decoration::RelaxedPrecision, &[]);
+        }
+        if let Some(index) = request.binding.input_attachment {
+            decorate(cx, variable.op, Decoration::InputAttachmentIndex, &[index]);
+        }
+        if cx.target.options.reflect {
+            reflect_type(cx, variable, user_type(cx, resource));
+        }
+        claim.variables.push((variable, request.count));
+    }
+    let declared = Resource {
+        variable,
         counter: None,
         name: name.to_owned(),
         ty,
         request,
     };
-    if binding.combined && resource.is_sampler() {
-        return Ok(cx.globals.descriptors.add(declared, ty));
+    Ok(cx.globals.descriptors.add(declared, ty))
+}
+
+/// A variable that binds `ty`, which is `resource` or an array of them.
+fn variable(
+    cx: &mut Context,
+    name: &str,
+    ty: Type,
+    resource: ResourceType,
+    annotations: &Annotations,
+) -> Result<GlobalVariable> {
+    let (mut format, mut fault) = (None, resources::fault(cx, resource)?);
+    if let Some(name) = annotations.image_format.filter(|_| resource.is_image()) {
+        let named = *format.insert(resources::named_format(cx.text(name))?);
+        match resources::format_fault(named, resources::declared_texel(cx, resource)?.0) {
+            // DXC lets an array pass that is not used.
+            Some(mismatch) if ty.is::<ArrayType>(cx) => fault = Some(mismatch),
+            Some(mismatch) => return Err(Diagnostic::error(mismatch)),
+            None => {}
+        }
     }
-    let format = annotations.image_format.filter(|_| resource.is_image());
-    let format = format
-        .map(|format| {
-            resources::named_format(cx.text(format), resources::declared_texel(cx, resource)?.0)
-        })
-        .transpose()?;
-    let mut bound = ty;
-    if binding.combined && resource.kind == ResourceKind::Texture {
-        let element = cx.intern(ResourceType {
-            kind: ResourceKind::SampledTexture,
-            ..resource
-        });
-        bound = if ty.is::<ArrayType>(cx) {
-            cx.intern(ArrayType { element, length })
-        } else {
-            element
-        };
-    }
-    let (pointee, storage) = resources::descriptor(cx, bound, format)?;
+    let (pointee, storage) = resources::descriptor(cx, ty, format)?;
     let variable = cx.module.variable(&mut cx.emitter, name, pointee, storage);
+    refusals::unless_dropped(cx, variable, fault);
     cx.module
         .apply_inline(&mut cx.emitter, variable.op, annotations)?;
-    let marks = [
-        (annotations.coherent, Decoration::Coherent),
-        (types::is_relaxed(cx, ty), Decoration::RelaxedPrecision),
-    ];
-    marks
-        .into_iter()
-        .filter(|mark| mark.0)
-        .for_each(|(_, decoration)| decorate(cx, variable.op, decoration, &[]));
-    if let Some(index) = binding.input_attachment {
-        decorate(cx, variable.op, Decoration::InputAttachmentIndex, &[index]);
+    if annotations.coherent {
+        decorate(cx, variable.op, Decoration::Coherent, &[]);
     }
-    if cx.target.options.reflect {
-        reflect_type(cx, variable, user_type(cx, resource));
-    }
-    claim.variables.push((variable, request.count));
-    declared.variable = Some(variable);
-    Ok(cx.globals.descriptors.add(declared, ty))
+    Ok(variable)
 }
 
 /// The place of a `ConstantBuffer`, of the HLSL type `ty`, that takes no descriptor.
@@ -377,11 +393,11 @@ pub fn heap_element(cx: &mut Context, ty: Type, index: Index, coherent: bool) ->
         element: ty,
         length: None,
     });
-    let (pointee, storage) = resources::descriptor(cx, array, None)?;
-    let variable = cx.module.variable(&mut cx.emitter, name, pointee, storage);
-    if coherent {
-        decorate(cx, variable.op, Decoration::Coherent, &[]);
-    }
+    let annotations = Annotations {
+        coherent,
+        ..Annotations::default()
+    };
+    let variable = variable(cx, name, array, resource, &annotations)?;
     let request = super::request(
         cx,
         Claimant::Heap(None),

@@ -23,7 +23,7 @@ use crate::places::{self, Base, Index, Kind, Memory, Place};
 use crate::types::layout::{Layout, Rule};
 use crate::types::resources::{self, Writable};
 use crate::types::{self, stored};
-use crate::{expressions, functions};
+use crate::{expressions, functions, refusals};
 
 /// The global variables of the module.
 #[derive(Default)]
@@ -32,7 +32,7 @@ pub struct Globals {
     places: FxHashMap<Name, Place>,
     /// The statics that an entry point must set up, each with the function that gives its value.
     startup: Vec<(Place, Option<Name>)>,
-    has_push_constants: bool,
+
     pub descriptors: Descriptors,
 }
 
@@ -241,6 +241,8 @@ fn block_variable(
     let members = stored::members(cx, record, rule, false)?;
     let block = resources::block(cx, type_name, members, writable);
     let variable = cx.module.variable(&mut cx.emitter, name, block, class);
+    let fault = cx.types.layouts.fault(&cx.emitter, record, rule)?;
+    refusals::unless_dropped(cx, variable, fault);
     Ok(Memory::new(
         Base::Global(variable),
         Some(Layout {
@@ -300,13 +302,7 @@ fn declare_record(cx: &mut Context, global: &Global) -> Result<Place> {
     let record = buffer
         .and_then(|buffer| buffer.element)
         .unwrap_or(global.ty);
-    if global.storage == Storage::PushConstant
-        && std::mem::replace(&mut cx.globals.has_push_constants, true)
-    {
-        return Err(Diagnostic::error(
-            "a shader can have only one block of push constants",
-        ));
-    }
+
     let prefix = if global.storage == Storage::PushConstant {
         "PushConstant"
     } else {

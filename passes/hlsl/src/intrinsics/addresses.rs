@@ -44,7 +44,7 @@ fn place(cx: &mut Context, call: &Call, ty: Type, position: usize) -> Result<Pla
     let layout = types::device_layout(cx);
     let mut member = spirv::Member {
         offset: Some(0),
-        ..spirv::Member::new(stored::of(cx, ty, layout)?)
+        ..spirv::Member::new(types::at_address(cx, ty)?)
     };
     stored::describe_matrix(cx, &mut member, ty, layout)?;
     // Only a member of a struct can say how a matrix is laid out.

@@ -59,15 +59,7 @@ const MESH_TOPOLOGIES: &Choices = &[
 
 /// An entry point may have at most one mode of each of these.
 const EXCLUSIVE: &[&[ExecutionMode]] = &[
-    &[
-        InputPoints,
-        InputLines,
-        InputLinesAdjacency,
-        Triangles,
-        InputTrianglesAdjacency,
-        Quads,
-        Isolines,
-    ],
+    &[Triangles, Quads, Isolines],
     &[DepthGreater, DepthLess, DepthUnchanged],
     &[
         StencilRefUnchangedFrontAMD,

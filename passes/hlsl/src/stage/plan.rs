@@ -306,6 +306,17 @@ impl Planner<'_> {
         let vertices = types::sequence(cx, ty).filter(|_| self.entry.stage == Stage::Geometry);
         let (vertex, count) = vertices
             .ok_or_else(|| cx.expected("an array of vertices, in a geometry shader", ty))?;
+        let mut roles = self
+            .entry
+            .signature
+            .parameters
+            .iter()
+            .filter_map(|it| it.role);
+        if roles.find_map(modes::input_primitive) != Some(mode) {
+            return Err(Diagnostic::error(
+                "a geometry shader can take only one kind of primitive",
+            ));
+        }
         self.modes.push((mode, vec![]));
         let port =
             self.parameter_port(cx, parameter, vertex, Point::GeometryVertexIn, Some(count))?;

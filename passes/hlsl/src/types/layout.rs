@@ -4,7 +4,8 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 use shale_hlsl::{
-    ArrayType, BufferPointerType, Field, LayoutRules, Numeric, Shape, SpirvType, StructType, spell,
+    ArrayType, BufferPointerType, Field, LayoutRules, Numeric, Shape, SpirvType, StructType,
+    innermost_element, spell,
 };
 use shale_ir::{Diagnostic, Ir, Result, Type};
 
@@ -117,6 +118,8 @@ pub struct Extent {
 pub struct StructLayout {
     pub extent: Extent,
     pub offsets: Vec<u32>,
+    /// Why Vulkan does not allow an offset that is stated in it, at any depth.
+    fault: Option<String>,
 }
 
 /// Measures types, each struct once.
@@ -160,9 +163,23 @@ impl Layouts {
         Ok(sequence_extent(self.extent(ir, ty, layout)?, 0, layout.rule)?.stride)
     }
 
-    /// Refuses an `offset` of `field` that Vulkan does not allow under the rules of `layout`
-    /// ("Offset and Stride Assignment"). Direct3D's rules need `scalarBlockLayout` anyway.
-    fn check_offset(&mut self, ir: &Ir, field: &Field, layout: Layout, offset: u32) -> Result<u32> {
+    /// Why Vulkan does not allow the layout of `ty` under `rule`, if it does not.
+    pub fn fault(&mut self, ir: &Ir, ty: Type, rule: Rule) -> Result<Option<String>> {
+        match innermost_element(ir, ty) {
+            ty if ty.is::<StructType>(ir) => Ok(self.of_struct(ir, ty, rule)?.fault.clone()),
+            _ => Ok(None),
+        }
+    }
+
+    /// Why `field` may not have the stated `offset`, if it may not (Vulkan, "Offset and Stride
+    /// Assignment"). Direct3D's rules need `scalarBlockLayout` anyway.
+    fn offset_fault(
+        &mut self,
+        ir: &Ir,
+        field: &Field,
+        layout: Layout,
+        offset: u32,
+    ) -> Result<Option<String>> {
         let extent = self.extent(ir, field.ty, layout)?;
         let scalar = self
             .extent(
@@ -174,23 +191,22 @@ impl Layouts {
                 },
             )?
             .alignment;
+        let subject = format!("'{}' cannot lie at byte {offset}", ir.text(field.name));
         let fault = match vector_of(ir, field.ty, layout) {
-            _ if !offset.is_multiple_of(scalar) => format!("which is no multiple of {scalar}"),
-            _ if matches!(layout.rule, Rule::Scalar | Rule::Registers) => return Ok(offset),
-            Some(_) if straddles(offset, extent.size) => {
-                format!("across a multiple of {REGISTER}, without -fvk-use-scalar-layout")
+            _ if !offset.is_multiple_of(scalar) => {
+                return Err(Diagnostic::error(format!(
+                    "{subject}, which is no multiple of {scalar}"
+                )));
             }
+            _ if matches!(layout.rule, Rule::Scalar | Rule::Registers) => return Ok(None),
+            Some(_) if straddles(offset, extent.size) => format!("across a multiple of {REGISTER}"),
             None if !offset.is_multiple_of(extent.alignment) => {
-                format!(
-                    "which is no multiple of {}, without -fvk-use-scalar-layout",
-                    extent.alignment
-                )
+                format!("which is no multiple of {}", extent.alignment)
             }
-            _ => return Ok(offset),
+            _ => return Ok(None),
         };
-        let name = ir.text(field.name);
-        Err(Diagnostic::error(format!(
-            "'{name}' cannot lie at byte {offset}, {fault}"
+        Ok(Some(format!(
+            "{subject}, {fault}, without -fvk-use-scalar-layout"
         )))
     }
 
@@ -203,7 +219,7 @@ impl Layouts {
             .get::<StructType>(ir)
             .map_or(&[][..], |record| &record.fields);
         let (mut next, mut end, mut alignment) = (0, 0, rule.aggregate_alignment());
-        let mut spans: Vec<(u32, u32, &Field)> = Vec::new();
+        let (mut spans, mut fault) = (Vec::new(), None);
         for field in Slots::new(ir, fields).leaders(fields) {
             let layout = Layout {
                 rule,
@@ -212,10 +228,15 @@ impl Layouts {
             let at_field = |error: Diagnostic| ir.locate(error, field.location);
             let extent = self.extent(ir, field.ty, layout).map_err(at_field)?;
             let offset = match field.annotations.offset {
-                Some(stated) => self.check_offset(ir, field, layout, stated),
-                None => align_member(ir, field.ty, layout, extent, next),
+                Some(stated) => {
+                    fault = fault.or(self
+                        .offset_fault(ir, field, layout, stated)
+                        .map_err(at_field)?);
+                    stated
+                }
+                None => align_member(ir, field.ty, layout, extent, next).map_err(at_field)?,
             };
-            let offset = offset.map_err(at_field)?;
+            fault = fault.or(self.fault(ir, field.ty, rule)?);
             next = checked(u64::from(offset) + u64::from(extent.size)).map_err(at_field)?;
             (end, alignment) = (end.max(next), alignment.max(extent.alignment));
             spans.push((offset, next, field));
@@ -234,6 +255,7 @@ impl Layouts {
                 stride: 0,
             },
             offsets,
+            fault,
         });
         self.structs.insert((ty, rule), placed.clone());
         Ok(placed)

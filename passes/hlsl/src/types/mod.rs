@@ -227,11 +227,19 @@ pub fn device_layout(cx: &Context) -> Layout {
     }
 }
 
+/// The SPIR-V type of a `ty` that a device address points to.
+pub fn at_address(cx: &mut Context, ty: Type) -> Result<Type> {
+    let layout = device_layout(cx);
+    match cx.types.layouts.fault(&cx.emitter, ty, layout.rule)? {
+        Some(fault) => Err(Diagnostic::error(fault)),
+        None => stored::of(cx, ty, layout),
+    }
+}
+
 fn device_address(cx: &mut Context, pointer: BufferPointerType) -> Result<Type> {
     cx.module.require_addresses();
-    let layout = device_layout(cx);
     let pointee = match pointer.pointee {
-        Some(pointee) => stored::of(cx, pointee, layout)?,
+        Some(pointee) => at_address(cx, pointee)?,
         None => cx.vector_type(Scalar::UInt, 1),
     };
     Ok(spirv::pointer(

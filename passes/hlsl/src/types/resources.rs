@@ -5,12 +5,12 @@
 //! pointers. Legalization leaves no handle in a variable, a struct or a parameter.
 
 use shale_hlsl::{
-    ArrayType, Dimension, Numeric, ResourceKind, ResourceType, Scalar, StructType,
+    ArrayType, Class, Dimension, Numeric, ResourceKind, ResourceType, Scalar, StructType,
     innermost_element, spell,
 };
 use shale_ir::{Diagnostic, Ir, Result, Type};
 use shale_spirv::Opcode;
-use shale_spirv::grammar::{Decoration, Dim, ImageFormat, StorageClass};
+use shale_spirv::grammar::{Decoration, Dim, Enumeration, ImageFormat, StorageClass};
 use shale_spirv::types::{self as spirv, Depth, Sampling};
 
 use super::layout::{Layout, Rule};
@@ -110,6 +110,17 @@ pub fn buffer_layout(cx: &Context, resource: ResourceType) -> Layout {
         rule,
         row_major: resource.row_major,
     }
+}
+
+/// Why Vulkan does not allow `resource`, if it does not.
+pub fn fault(cx: &mut Context, resource: ResourceType) -> Result<Option<String>> {
+    if let Some(element) = resource.element.filter(|_| resource.is_buffer()) {
+        let rule = buffer_layout(cx, resource).rule;
+        return cx.types.layouts.fault(&cx.emitter, element, rule);
+    }
+    let has_doubles = resource.is_image() && declared_texel(cx, resource)?.0 == Scalar::Double;
+    Ok(has_doubles
+        .then(|| "Vulkan has no texels of 'double'; declare 'uint2' and use 'asdouble'".into()))
 }
 
 /// A block called `name` of `members`. `storage` is `None` for one that the shader takes as constant.
@@ -228,11 +239,7 @@ pub fn sampled_scalar(scalar: Scalar) -> Scalar {
 
 fn image(cx: &mut Context, resource: ResourceType, format: Option<ImageFormat>) -> Result<Type> {
     let (scalar, count) = declared_texel(cx, resource)?;
-    if scalar == Scalar::Double {
-        return Err(Diagnostic::error(
-            "Vulkan has no texels of 'double'; declare 'uint2' and use 'asdouble'",
-        ));
-    }
+
     let is_subpass = resource.kind == ResourceKind::SubpassInput;
     let has_format =
         !is_subpass && (resource.is_writable() || resource.dimension == Dimension::Linear);
@@ -265,7 +272,7 @@ fn image(cx: &mut Context, resource: ResourceType, format: Option<ImageFormat>) 
 /// The format that holds exactly `count` of `scalar`, if Vulkan has one.
 fn format_of(scalar: Scalar, count: u32) -> ImageFormat {
     use ImageFormat::*;
-    use shale_hlsl::Class;
+
     let is_short = scalar.is_minimum_precision() || scalar == Scalar::Half;
     let [one, two, four] = match (scalar.class(), if is_short { 16 } else { scalar.bits() }) {
         (Class::Float, 16) => [R16f, Rg16f, Rgba16f],
@@ -281,9 +288,8 @@ fn format_of(scalar: Scalar, count: u32) -> ImageFormat {
     [one, two, Unknown, four][count as usize - 1]
 }
 
-/// The format that `vk::image_format(name)` means for texels declared as `scalar`.
-pub fn named_format(name: &str, scalar: Scalar) -> Result<ImageFormat> {
-    use shale_spirv::grammar::Enumeration;
+/// The format that `vk::image_format(name)` means.
+pub fn named_format(name: &str) -> Result<ImageFormat> {
     let spelled = if name == "r11g11b10f" {
         "r11fg11fb10f"
     } else {
@@ -291,19 +297,24 @@ pub fn named_format(name: &str, scalar: Scalar) -> Result<ImageFormat> {
     };
     let mut formats = (0..=ImageFormat::R64i.word()).filter_map(ImageFormat::from_word);
     let format = formats.find(|format| format.name().eq_ignore_ascii_case(spelled));
-    let format =
-        format.ok_or_else(|| Diagnostic::error(format!("'{name}' is not an image format")))?;
-    // Vulkan, "Image Format and Type Matching".
-    let is_wide = name.starts_with("r64");
-    let is_signed = name.ends_with('i') && !name.ends_with("ui");
-    let loses_sign = is_signed && scalar.class() == shale_hlsl::Class::Unsigned;
-    let fits =
-        name.ends_with('i') != scalar.is_float() && is_wide == (scalar.bits() == 64) && !loses_sign;
-    if fits || format == ImageFormat::Unknown {
-        return Ok(format);
-    }
-    Err(Diagnostic::error(format!(
-        "the image format '{name}' cannot hold texels of '{}'",
-        scalar.name()
-    )))
+    format.ok_or_else(|| Diagnostic::error(format!("'{name}' is not an image format")))
+}
+
+/// Why `format` cannot hold texels declared as `scalar`, if it cannot (Vulkan, "Image Format and
+/// Type Matching").
+pub fn format_fault(format: ImageFormat, scalar: Scalar) -> Option<String> {
+    let name = format.name().to_ascii_lowercase();
+    let class = match name.strip_suffix('i') {
+        Some(stem) if stem.ends_with('u') => Class::Unsigned,
+        Some(_) => Class::Signed,
+        None => Class::Float,
+    };
+    let bits = if name.starts_with("r64") { 64 } else { 32 };
+    let fits = format == ImageFormat::Unknown || sampled_scalar(scalar) == Scalar::of(class, bits);
+    (!fits).then(|| {
+        format!(
+            "the image format '{name}' cannot hold texels of '{}'",
+            scalar.name()
+        )
+    })
 }

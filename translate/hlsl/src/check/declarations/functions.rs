@@ -5,33 +5,13 @@ use shale_hlsl::Direction;
 use shale_translate_cfamily::Outcome;
 use smallvec::SmallVec;
 
+use super::subjects::Subject;
 use crate::check::names::{Candidate, Entity};
 use crate::check::{Checker, ScopeId};
 use crate::program::{Function, FunctionId, Parameter};
-use crate::syntax::{self, BaseType, Declared, Modifiers};
+use crate::syntax::{self, BaseType, Declared};
 use crate::ty::Ty;
 use crate::word;
-
-const NOT_ON_PARAMETERS: Modifiers = Modifiers::all(&[
-    word::STATIC,
-    word::EXTERN,
-    word::SHARED,
-    word::TYPEDEF,
-    word::VOLATILE,
-    word::INLINE,
-    word::EXPORT,
-]);
-const NOT_ON_FUNCTIONS: Modifiers = Modifiers::all(&[
-    word::EXTERN,
-    word::UNIFORM,
-    word::GROUPSHARED,
-    word::SHARED,
-    word::TYPEDEF,
-    word::VOLATILE,
-    word::IN,
-    word::OUT,
-    word::INOUT,
-]);
 
 impl<'a> Checker<'a, '_> {
     pub fn function_declaration(&mut self, syntax: &'a syntax::Function<'a>) -> Outcome<()> {
@@ -170,7 +150,7 @@ impl<'a> Checker<'a, '_> {
         home: ScopeId,
     ) -> Outcome<Function<'a>> {
         let head = &syntax.head;
-        self.forbid(head, NOT_ON_FUNCTIONS, "a function")?;
+        self.require_suitable(head, Subject::Function)?;
         if matches!(
             head.ty.base,
             BaseType::Record(syntax::Record {
@@ -227,7 +207,7 @@ impl<'a> Checker<'a, '_> {
     }
 
     fn parameter(&mut self, declared: &Declared<'a>) -> Outcome<Parameter<'a>> {
-        self.forbid(declared, NOT_ON_PARAMETERS, "a parameter")?;
+        self.require_suitable(declared, Subject::Parameter)?;
         let qualified = self.declared_type(declared)?;
         let marked = |name| {
             declared

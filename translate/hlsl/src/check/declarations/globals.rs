@@ -1,9 +1,10 @@
 //! Variables that outlive a call, and the buffers that hold uniforms.
 
-use shale_hlsl::{Number, RegisterClass, ResourceType, Shape, Storage};
+use shale_hlsl::{Number, RegisterClass, ResourceKind, ResourceType, Shape, Storage};
 use shale_translate_cfamily::Outcome;
 
 use super::attributes::Annotated;
+use super::subjects::Subject;
 use crate::check::Checker;
 use crate::check::lookup::Wanted;
 use crate::check::names::Entity;
@@ -37,6 +38,7 @@ impl<'a> Checker<'a, '_> {
         qualified: Qualified<'a>,
     ) -> Outcome<Option<Checked<'a>>> {
         let (name, point, ty) = (declared.name(), declared.point(), qualified.ty);
+        self.require_suitable(declared, Subject::Global)?;
         if self.frame.record.is_none() {
             self.complete(ty, point)?;
         }
@@ -88,10 +90,12 @@ impl<'a> Checker<'a, '_> {
             global.ty.buffer_content().unwrap_or(global.ty),
             Ty::Record(_)
         );
-        let is_also = |storage| {
-            let mut others = self.program.globals.iter();
-            others.any(|other| other.storage == storage && other.binding.id == global.binding.id)
+        let count = |storage| {
+            let is_rival =
+                |it: &&Global<'a>| it.storage == storage && it.binding.id == global.binding.id;
+            self.program.globals.iter().filter(is_rival).count()
         };
+        let object = global.ty.innermost().resource().map(|it| it.object);
         match global.storage {
             Storage::PushConstant | Storage::ShaderRecord if global.binding.binding.is_some() => {
                 Some(BOUND_PUSH_CONSTANT)
@@ -100,9 +104,20 @@ impl<'a> Checker<'a, '_> {
                 Some("a push constant or a shader record must be a struct")
             }
             Storage::BuiltinInput | Storage::BuiltinOutput
-                if is_also(Storage::BuiltinInput) && is_also(Storage::BuiltinOutput) =>
+                if count(Storage::BuiltinInput) > 0 && count(Storage::BuiltinOutput) > 0 =>
             {
                 Some("a built-in cannot be both an input and an output")
+            }
+            Storage::PushConstant if count(Storage::PushConstant) > 1 => {
+                Some("a shader can have only one block of push constants")
+            }
+            _ if global.binding.counter.is_some() && !object.is_some_and(|it| it.has_counter()) => {
+                Some("only a structured buffer that can be written has a counter")
+            }
+            _ if global.binding.input_attachment.is_some()
+                && object.is_none_or(|it| it.kind != ResourceKind::SubpassInput) =>
+            {
+                Some("only a subpass input can have a 'vk::input_attachment_index'")
             }
             _ => None,
         }
@@ -275,6 +290,7 @@ impl<'a> Checker<'a, '_> {
         if self.frame.function.is_some() {
             return self.fail(name.point, "a buffer cannot be declared in a function");
         }
+        _ = self.require_suitable_attributes(buffer.attributes, Subject::Buffer);
         let Annotated {
             binding, storage, ..
         } = self.annotate_name(buffer.attributes, buffer.declarator.annotations)?;

@@ -9,6 +9,7 @@ mod globals;
 mod inline_spirv;
 mod records;
 mod stage_attributes;
+mod subjects;
 mod variables;
 
 use super::Checker;

@@ -3,27 +3,14 @@
 use shale_hlsl::{Annotations, Numeric, Shape};
 use shale_translate_cfamily::{Outcome, Point, Symbol};
 
+use super::subjects::Subject;
 use crate::check::lookup::Wanted;
 use crate::check::names::Entity;
 use crate::check::{Checker, ScopeId};
 use crate::content::Content;
 use crate::program::{Field, Record, RecordId};
-use crate::syntax::{self, AnnotationKind, Declaration, Declared, Modifiers, Path};
+use crate::syntax::{self, AnnotationKind, Declaration, Declared, Path};
 use crate::ty::{Qualified, Ty};
-use crate::word;
-
-const NOT_ON_FIELDS: Modifiers = Modifiers::all(&[
-    word::EXTERN,
-    word::UNIFORM,
-    word::GROUPSHARED,
-    word::SHARED,
-    word::VOLATILE,
-    word::IN,
-    word::OUT,
-    word::INOUT,
-    word::INLINE,
-    word::EXPORT,
-]);
 
 impl<'a> Field<'a> {
     pub fn new(name: Symbol, point: Point, ty: Ty<'a>) -> Self {
@@ -217,7 +204,7 @@ impl<'a> Checker<'a, '_> {
         qualified: Qualified<'a>,
     ) -> Outcome<()> {
         let (point, ty) = (declared.point(), qualified.ty);
-        self.forbid(declared, NOT_ON_FIELDS, "a field")?;
+        self.require_suitable(declared, Subject::Field)?;
         self.defined(ty, point)?;
         if let Some(initializer) = declared.declarator.initializer {
             return self.fail(initializer.point, "a field cannot have an initializer");

@@ -5,27 +5,14 @@ use std::cell::Cell;
 use shale_hlsl::SpirvType;
 use shale_translate_cfamily::{Outcome, Point, Symbol};
 
+use super::subjects::Subject;
 use crate::check::Checker;
 use crate::check::lookup::Wanted;
 use crate::check::names::Entity;
-use crate::syntax::{BaseType, Declared, Modifiers, TypeName, Variables};
+use crate::syntax::{BaseType, Declared, TypeName, Variables};
 use crate::tree::{Category, Checked, Demand, Kind, Local};
 use crate::ty::{Qualified, Ty};
 use crate::word;
-
-const DIRECTIONS: Modifiers = Modifiers::all(&[word::IN, word::OUT, word::INOUT, word::EXPORT]);
-const NOT_ON_LOCALS: Modifiers = Modifiers::all(&[
-    word::EXTERN,
-    word::UNIFORM,
-    word::GROUPSHARED,
-    word::SHARED,
-    word::INLINE,
-    word::NOINTERPOLATION,
-    word::NOPERSPECTIVE,
-    word::LINEAR,
-    word::CENTROID,
-    word::SAMPLE,
-]);
 
 impl<'a> Checker<'a, '_> {
     /// Declares each name of `variables`, and gives `each` what that does at run time.
@@ -81,7 +68,6 @@ impl<'a> Checker<'a, '_> {
         qualified: Qualified<'a>,
         bypassable: bool,
     ) -> Outcome<Option<Checked<'a>>> {
-        self.forbid(declared, DIRECTIONS, "a variable")?;
         match self.frame.record {
             _ if declared.has(word::TYPEDEF) => self.alias(declared, qualified)?,
             _ if declared.declarator.name.is_qualified() => {
@@ -99,6 +85,7 @@ impl<'a> Checker<'a, '_> {
     }
 
     pub fn alias(&mut self, declared: &Declared<'a>, mut qualified: Qualified<'a>) -> Outcome<()> {
+        self.require_suitable(declared, Subject::Alias)?;
         if !declared.declarator.annotations.is_empty() || declared.declarator.initializer.is_some()
         {
             return self.fail(
@@ -169,7 +156,7 @@ impl<'a> Checker<'a, '_> {
         bypassable: bool,
     ) -> Outcome<Checked<'a>> {
         let (name, point) = (declared.name(), declared.point());
-        self.forbid(declared, NOT_ON_LOCALS, "a local variable")?;
+        self.require_suitable(declared, Subject::Local)?;
         self.complete(qualified.ty, point)?;
         self.note_requirements(declared.attributes)?;
         if let Some(annotation) = declared.declarator.annotations.first() {

@@ -147,25 +147,6 @@ impl<'a> Checker<'a, '_> {
             })
     }
 
-    /// Refuses the modifiers of `declared` that are among `forbidden`, for what is a `subject`.
-    pub fn forbid(
-        &mut self,
-        declared: &Declared<'a>,
-        forbidden: Modifiers,
-        subject: &str,
-    ) -> Outcome<()> {
-        match declared.ty.modifiers.among(forbidden).next() {
-            Some(modifier) => self.fail(
-                declared.ty.point,
-                format!(
-                    "'{}' is not a valid modifier for {subject}",
-                    self.text(modifier)
-                ),
-            ),
-            None => Ok(()),
-        }
-    }
-
     fn array_of(&mut self, mut ty: Ty<'a>, lengths: Lengths<'a>, point: Point) -> Outcome<Ty<'a>> {
         for length in lengths.iter().rev() {
             if matches!(ty, Ty::Array(_, None) | Ty::Void) {
