@@ -82,3 +82,14 @@ spirv.module Logical GLSL450 {
 
 // expected-error @below {{a struct may contain itself only through a pointer}}
 !endless = !spirv.struct<A, (!spirv.struct<A>)>
+
+// -----
+
+spirv.module Logical GLSL450 requires #spirv.vce<v1.3, [Shader], []> {
+  spirv.func @f(%value: !spirv.struct<(f32)>) "None" {
+    %place = spirv.Variable : !spirv.ptr<!spirv.struct<(f32, i32)>, Function>
+    // expected-error @+1 {{cannot have the type}}
+    "spirv.Store"(%place, %value) : (!spirv.ptr<!spirv.struct<(f32, i32)>, Function>, !spirv.struct<(f32)>) -> ()
+    spirv.Return
+  }
+}

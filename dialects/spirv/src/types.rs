@@ -408,6 +408,25 @@ pub fn part(ir: &Ir, ty: Type, index: u32) -> Option<Type> {
     }
 }
 
+/// Whether two types differ only in layout and names.
+pub fn are_alike(ir: &Ir, one: Type, other: Type) -> bool {
+    let (mut pending, mut seen) = (vec![(one, other)], FxHashSet::default());
+    while let Some((one, other)) = pending.pop() {
+        if one == other || !seen.insert((one, other)) {
+            continue;
+        }
+        let count = part_count(ir, one);
+        if count.is_none()
+            || count != part_count(ir, other)
+            || one.info(ir).name != other.info(ir).name
+        {
+            return false;
+        }
+        pending.extend(part_types(ir, one).zip(part_types(ir, other)));
+    }
+    true
+}
+
 /// The type that `indices` lead to in `ty`.
 pub fn part_at(ir: &Ir, ty: Type, indices: &[u32]) -> Option<Type> {
     indices

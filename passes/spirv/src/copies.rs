@@ -86,7 +86,7 @@ impl Place {
                     .filter(|place| {
                         place
                             .content(ir)
-                            .is_some_and(|content| are_alike(ir, content, ir.type_of(value)))
+                            .is_some_and(|content| types::are_alike(ir, content, ir.type_of(value)))
                     })
             }
             _ => None,
@@ -114,26 +114,6 @@ impl Place {
         let pointer = build::access_chain(builder, variable, &all);
         build::load(builder, pointer)
     }
-}
-
-/// Whether two types differ only in layout and names.
-fn are_alike(ir: &Ir, one: Type, other: Type) -> bool {
-    let count = types::part_count(ir, one).filter(|&count| {
-        types::part_count(ir, other) == Some(count) && one.info(ir).name == other.info(ir).name
-    });
-    let distinct = count.map(|count| {
-        if types::element(ir, one).is_some() {
-            1
-        } else {
-            count
-        }
-    });
-    let parts_are_alike = |index| {
-        types::part(ir, one, index)
-            .zip(types::part(ir, other, index))
-            .is_some_and(|(one, other)| are_alike(ir, one, other))
-    };
-    one == other || distinct.is_some_and(|distinct| (0..distinct).all(parts_are_alike))
 }
 
 /// `value` as a `ty`, which is alike.

@@ -1,16 +1,17 @@
 //! Access chains, and copies and stores that can be plainer.
 
 use shale_ir::rewrite::{Pattern, Rewriter};
-use shale_ir::{Values, View, pattern};
+use shale_ir::{Value, Values, View, pattern};
 
 use super::{is_undefined, turn_into};
 use crate::grammar::StorageClass;
 use crate::ops::{AccessChain, CopyMemory, Store};
-use crate::{Opcode, build, memory, types};
+use crate::{Opcode, build, constants, memory, types};
 
 pub(super) fn patterns() -> Vec<Pattern> {
     vec![
         pattern!(chain_of_chain),
+        pattern!(negative_index),
         pattern!(copy_of_variable),
         pattern!(store_of_undefined),
     ]
@@ -33,6 +34,21 @@ fn chain_of_chain(outer: View<AccessChain>, rewriter: &mut Rewriter) -> Option<(
         (inner, own) => rewriter.set_dictionary(outer.op, own.or(inner)),
     }
     turn_into(rewriter, outer.op, Opcode::AccessChain, &operands, &[])
+}
+
+/// A constant index must not be negative, even where it is never reached, as unrolling can leave it.
+/// Without a sign it is as far out of bounds.
+fn negative_index(chain: View<AccessChain>, rewriter: &mut Rewriter) -> Option<()> {
+    let negative = |(position, &index): (usize, &Value)| {
+        let ty = rewriter.type_of(index);
+        let bits = constants::integer_of(rewriter, index)?;
+        (bits >> (ty.bit_width(rewriter)? - 1) != 0 && types::is_signed(rewriter, ty))
+            .then_some(position)
+    };
+    let position = chain.indices.iter().enumerate().find_map(negative)?;
+    let mut operands = Values::from_slice(rewriter.operands(chain.op));
+    operands[1 + position] = build::index(rewriter, u32::MAX);
+    turn_into(rewriter, chain.op, Opcode::AccessChain, &operands, &[])
 }
 
 /// A copy to or from a function's variable is a load and a store, which `mem2reg` sees through.

@@ -117,7 +117,7 @@ fn types_agree(ir: &Ir, op: Op, opcode: Opcode, operands: &[Type], result: Type)
         (Opcode::Load, &[pointer, ..]) => types::pointee(ir, pointer) == Some(result),
         (Opcode::Store, &[pointer, value, ..]) => types::pointee(ir, pointer).is_some_and(|held| {
             // A validator may be told to let a struct be stored into one of another layout.
-            held == value || (held.is::<types::StructType>(ir) && value.is::<types::StructType>(ir))
+            held == value || (held.is::<types::StructType>(ir) && types::are_alike(ir, held, value))
         }),
         (Opcode::CopyMemory, &[target, source, ..]) => {
             types::pointee(ir, target).is_some() && types::pointee(ir, source).is_some()

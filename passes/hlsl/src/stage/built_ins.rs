@@ -155,6 +155,10 @@ pub(super) fn leaf(
     if count > room || is_partial || !converts {
         return Err(wrong_type(cx, varying));
     }
+    if built_in == BuiltIn::CullPrimitiveEXT && cx.target.has_nv_mesh_shading() {
+        let message = "'SV_CullPrimitive' needs SPV_EXT_mesh_shader, and so -fspv-target-env=vulkan1.2 or later";
+        return Err(varying.error(cx, message.into()));
+    }
     if built_in == BuiltIn::BaryCoordKHR && varying.annotations.noperspective {
         built_in = BuiltIn::BaryCoordNoPerspKHR;
     }

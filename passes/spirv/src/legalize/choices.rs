@@ -4,8 +4,12 @@
 //! is what makes a run-time index work on resources that are separate variables.
 
 use shale_ir::{Builder, InsertionPoint, Ir, Op, Result, Traits, Type, View};
-use shale_spirv::ops::{Branch, BranchConditional, Select, Selection, Store};
+use shale_spirv::ops::{
+    Branch, BranchConditional, CompositeConstruct, CompositeInsert, Select, Selection, Store,
+};
 use shale_spirv::{build, constants};
+
+use super::inspector::is_null;
 
 /// How many uses one function may gain. Each use with several chosen operands multiplies.
 const COPY_LIMIT: usize = 100_000;
@@ -27,6 +31,20 @@ pub fn distribute(
             .operands(user)
             .iter()
             .take(if ir.is::<Store>(user) { 1 } else { usize::MAX });
+        if is_plain
+            && !ir.is::<CompositeConstruct>(user)
+            && !ir.is::<CompositeInsert>(user)
+            && used
+                .clone()
+                .any(|&operand| is_null(ir, operand) && is_resource(ir, ir.type_of(operand)))
+        {
+            let zero = nothing(ir, user);
+            ir.move_op(zero, InsertionPoint::Before(user));
+            let results = ir.results(zero)[..ir.results(user).len()].to_vec();
+            ir.replace_op(user, &results);
+            copies += 1;
+            continue;
+        }
         let mut choices = used.filter_map(|&operand| ir.defining_op::<Select>(operand));
         let Some(choice) =
             choices.find(|choice| is_plain && is_resource(ir, ir.type_of(choice.result)))

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 use shale_ir::builtin::UnrealizedConversionCast;
 use shale_ir::{Ir, Op, Traits, Type, Value};
+use shale_spirv::constants::{self, NullAttr};
 use shale_spirv::grammar::Capability::{Shader, VariablePointers, VariablePointersStorageBuffer};
 use shale_spirv::grammar::StorageClass::{
     Function, PhysicalStorageBuffer, Private, UniformConstant, Workgroup,
@@ -80,7 +81,9 @@ impl Inspector {
         {
             ir.result(op)
                 .is_some_and(|value| self.is_illegal(ir, value))
-        } else if ir.is::<Select>(op) {
+        } else if ir.is::<Select>(op)
+            || ir.has(op, Traits::CONSTANT) && ir.result(op).is_some_and(|value| is_null(ir, value))
+        {
             self.any_has_resource(ir, ir.results(op))
         } else {
             let is_join = |&block: &_| {
@@ -118,6 +121,11 @@ impl Inspector {
             Some(_) => self.has_variable_pointers,
         }
     }
+}
+
+/// Whether `value` is `OpConstantNull`, which stands for a resource past the end of its array.
+pub(super) fn is_null(ir: &Ir, value: Value) -> bool {
+    constants::of(ir, value).is_some_and(|constant| constant.is::<NullAttr>(ir))
 }
 
 /// Whether `op` takes a texel offset that is not yet a constant.

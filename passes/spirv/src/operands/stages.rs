@@ -208,7 +208,11 @@ impl Restricted {
             .children(module)
             .filter_map(|op| ir.get::<ops::EntryPoint>(op))
         {
-            let has_quads = with_quads.contains(&entry.function);
+            let is_nv = matches!(
+                entry.execution_model,
+                ExecutionModel::MeshNV | ExecutionModel::TaskNV
+            );
+            let has_quads = with_quads.contains(&entry.function) && !is_nv;
             let (own, name) = stage(entry.execution_model);
             let own = if has_quads { own | QUADS } else { own };
             let (mut pending, mut seen) = (
@@ -253,7 +257,7 @@ fn hit_attributes(ir: &Ir, op: Op) -> Option<Type> {
 fn refuse(ir: &Ir, op: Op, (what, allowed): Restriction, own: Stages, name: &str) -> Diagnostic {
     let lacks_quads = allowed & QUADS != 0 && own & GROUPED != 0;
     let condition = if lacks_quads {
-        " unless its threads form quads, which needs a multiple of 4 of them and SPV_KHR_compute_shader_derivatives"
+        " unless its threads form quads, which needs a multiple of 4 of them and SPV_KHR_compute_shader_derivatives, and rules out SPV_NV_mesh_shader"
     } else {
         ""
     };
