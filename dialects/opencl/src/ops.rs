@@ -241,7 +241,7 @@ pub struct LiteralSampler {
 /// Converts each lane as C does. `true` is 1 in a scalar and -1 in a vector. A pointer may become a
 /// `bool` or an integer.
 #[derive(Op)]
-#[op(name = "opencl.cast", traits(Pure))]
+#[op(name = "opencl.cast", traits(Pure), verify = verify::cast)]
 pub struct Cast {
     pub value: Operand,
     pub result: OpResult,

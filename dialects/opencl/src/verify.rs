@@ -1,8 +1,12 @@
 //! The rules of ops that their fields do not say, which the lowering relies on.
 
-use shale_ir::{Ir, Op, Result, Value, View};
+use shale_ir::{Ir, Op, Result, SmallVec, Value, View};
 
-use crate::{Binary, Builtin, CallBuiltin, Construct, Numeric, Scalar, Select, Swizzle, Unary};
+use crate::builtins::{Domain, Instance, Named};
+use crate::{
+    Binary, Builtin, CallBuiltin, Cast, Construct, Numeric, PointerType, SamplerType, Scalar,
+    Select, Swizzle, Unary,
+};
 
 fn require(ir: &Ir, op: Op, holds: bool, rule: &str) -> Result<()> {
     if holds {
@@ -91,13 +95,82 @@ pub fn select(ir: &Ir, op: View<Select>) -> Result<()> {
     )
 }
 
-pub fn builtin(ir: &Ir, op: View<CallBuiltin>) -> Result<()> {
-    let size = |value: Option<Value>| numeric(ir, value?).map(Numeric::size);
-    let fits = op.function != Builtin::As || size(op.arguments.first().copied()) == size(op.result);
+pub fn cast(ir: &Ir, op: View<Cast>) -> Result<()> {
+    let lanes = numeric(ir, op.value).map(|from| from.lanes);
+    let lanes = lanes.or(ir.type_of(op.value).is::<PointerType>(ir).then_some(1));
+    let fits = numeric(ir, op.result).is_some_and(|to| Some(to.lanes) == lanes);
     require(
         ir,
         op.op,
         fits,
-        "must keep the size of what it reinterprets",
+        "must give a number for each lane, or one for a pointer",
+    )
+}
+
+pub fn builtin(ir: &Ir, op: View<CallBuiltin>) -> Result<()> {
+    let fits = has_a_signature(ir, &op) == Some(true);
+    require(
+        ir,
+        op.op,
+        fits,
+        "does not have the types of a signature of its function",
+    )
+}
+
+fn has_a_signature(ir: &Ir, call: &CallBuiltin) -> Option<bool> {
+    let (result, letters) = match call.function {
+        Builtin::AsyncWorkGroupStridedCopy if call.arguments.len() == 7 => (b'u', &b"PPuuuTu"[..]),
+        Builtin::AsyncWorkGroupStridedCopy | Builtin::AsyncWorkGroupCopy => return None,
+        function => function.signature(call.arguments.len())?,
+    };
+    let arguments = letters.iter().copied().zip(call.arguments.iter().copied());
+    let values = arguments.chain(call.result.map(|value| (result, value)));
+    let given = |wanted: &[u8]| {
+        let (_, value) = values.clone().find(|(letter, _)| wanted.contains(letter))?;
+        numeric(ir, value)
+    };
+    let generic = match (given(b"T"), given(b"N")) {
+        (Some(generic), _) => generic,
+        (_, Some(vector)) if call.function.domain() == Domain::Float => vector,
+        (_, vector) => vector.map_or(Scalar::Int, |vector| vector.scalar).into(),
+    };
+    let numerics: SmallVec<[_; 4]> = call.arguments.iter().map(|&it| numeric(ir, it)).collect();
+    let instance = Instance {
+        named: Named {
+            function: call.function,
+            numeric: given(b"NFX").unwrap_or(generic),
+            rounding: call.rounding,
+        },
+        generic,
+        arguments: &numerics,
+        image: (call.arguments.first()).and_then(|&first| ir.type_of(first).get(ir).copied()),
+    };
+    let fits = |(letter, value)| {
+        let (ty, own) = (ir.type_of(value), numeric(ir, value));
+        match letter {
+            b'P' | b'Q' | b'H' | b'p' | b'=' => ty.is::<PointerType>(ir),
+            b'g' => instance.image.is_some(),
+            b's' => ty.is::<SamplerType>(ir),
+            b'*' => true,
+            b'n' => own.is_some(),
+            b'M' => own.is_some_and(|mask| !mask.scalar.is_float() && mask.lanes == generic.lanes),
+            b'c' => own
+                .zip(instance.image)
+                .is_some_and(|(at, image)| at.lanes >= image.shape.coordinates()),
+            _ => own.is_some() && own == instance.numeric(letter),
+        }
+    };
+    let is_in_domain = match call.function.domain() {
+        Domain::Any => true,
+        Domain::Integer | Domain::Word | Domain::Signed => !generic.scalar.is_float(),
+        Domain::Float => generic.scalar.is_float(),
+        Domain::Geometric => generic.scalar.is_float() && generic.lanes <= 4,
+        Domain::Texel(scalar) => generic == scalar.times(4),
+    };
+    Some(
+        call.result.is_none() == (result == b'v')
+            && is_in_domain
+            && values.clone().all(fits)
+            && instance.is_allowed(),
     )
 }

@@ -18,8 +18,10 @@
 //! | `p`, `n`, `*` | any pointer, any number or vector, and any further arguments |
 //! | `=` | the type of the first argument |
 
+mod instance;
 mod table;
 
+pub use instance::Instance;
 pub use table::Builtin;
 
 use crate::numeric::split_lanes;
@@ -65,9 +67,6 @@ const SYNONYMS: &[(&str, &str)] = &[
         "atomic_compare_exchange_strong",
     ),
     ("half_", "native_"),
-    ("fast_distance", "distance"),
-    ("fast_length", "length"),
-    ("fast_normalize", "normalize"),
     ("work_group_barrier", "barrier"),
     ("sub_group_non_uniform_", "sub_group_"),
 ];

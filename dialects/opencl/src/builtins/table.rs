@@ -78,9 +78,9 @@ builtins! {
         #[keyword = "dot_acc_sat_4x8packed_su_int"] DotAccSatPackedSu;
 
     // Geometry
-    Geometric, "S:TT" => Dot Distance;
-    Geometric, "S:T" => Length;
-    Geometric, "T:T" => Normalize;
+    Geometric, "S:TT" => Dot Distance FastDistance;
+    Geometric, "S:T" => Length FastLength;
+    Geometric, "T:T" => Normalize FastNormalize;
     Geometric, "T:TT" => Cross;
 
     // Relations

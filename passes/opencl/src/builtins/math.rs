@@ -1,4 +1,4 @@
-//! Math, common and geometric functions (OpenCL C 6.15.2, 6.15.4 and 6.15.5).
+//! Math and common functions (OpenCL C 6.15.2 and 6.15.4).
 
 use std::f64::consts::{FRAC_1_PI, LN_2, LN_10, LOG2_10, LOG10_2, PI};
 
@@ -9,7 +9,7 @@ use shale_spirv::Opcode;
 use super::elementary::{
     atan2, by_width, exp, exp2, expm1, frexp, ldexp, log, log1p, power, sincos, sincospi,
 };
-use super::{Call, special};
+use super::{Call, geometry, special};
 use crate::term::{Term, Terms};
 
 /// The functions that are one instruction if they need not be accurate, by their `native_` name too.
@@ -38,7 +38,7 @@ pub fn lower<'a>(call: Call<'a, '_>, is_native: bool) -> Option<Term<'a>> {
         .first()
         .filter(|first| first.ty.scalar.is_float())?;
     simple(call.function, call.arguments)
-        .or_else(|| geometric(call.function, call.arguments))
+        .or_else(|| geometry::lower(call.function, call.arguments, is_native))
         .or_else(|| {
             // Halves are computed as floats.
             let widen = |&argument: &Term<'a>| {
@@ -139,33 +139,6 @@ pub fn step<'a>(x: Term<'a>, is_up: Term<'a>) -> Term<'a> {
         .bitcast(x.ty.scalar)
 }
 
-fn geometric<'a>(function: Builtin, arguments: &[Term<'a>]) -> Option<Term<'a>> {
-    let first = *arguments.first()?;
-    let scalar = |opcode| {
-        first.emitter.instruction(
-            opcode,
-            first.ty.scalar.into(),
-            &arguments.iter().map(|term| term.value).collect::<Vec<_>>(),
-            &[],
-        )
-    };
-    Some(match (function, arguments) {
-        (Dot, &[x, y]) if x.ty.lanes == 1 => x * y,
-        (Dot, [_, _]) => scalar(Opcode::Dot),
-        (Length, [_]) => scalar(Opcode::GlLength),
-        (Distance, [_, _]) => scalar(Opcode::GlDistance),
-        (Normalize, &[x]) => x
-            .apply(Opcode::GlNormalize, &[])
-            .unless(x.equals(0).reduce(|all, next| all & next), x),
-        (Cross, &[x, y]) if x.ty.lanes == 3 => x.apply(Opcode::GlCross, &[y]),
-        (Cross, &[x, y]) if x.ty.lanes == 4 => x.emitter.join(&[
-            x.pick(0..3).apply(Opcode::GlCross, &[y.pick(0..3)]),
-            x.lane(0).like(0.0),
-        ]),
-        _ => return None,
-    })
-}
-
 fn transcendental<'a>(function: Builtin, arguments: &[Term<'a>]) -> Option<Term<'a>> {
     let adjacent = |x: Term<'a>| ((1.0 - x) * (x + 1.0)).sqrt();
     let quotient = |(sine, cosine): (Term<'a>, Term<'a>)| sine / cosine;
@@ -250,11 +223,8 @@ fn exponents<'a>(function: Builtin, arguments: &[Term<'a>]) -> Option<Term<'a>> 
             (root - (root - x / (root * root)) / 3.0).unless(x.equals(0) | x.is_infinite(), x)
         }
         (Hypot, &[x, y]) => {
-            let (large, limit) = (x.abs().max(y.abs()), by_width(x, [60, 500]));
-            let scale = x
-                .like(1.0)
-                .unless(large.greater(2_f64.powi(limit)), 2_f64.powi(-limit - 20))
-                .unless(large.less(2_f64.powi(-limit)), 2_f64.powi(limit + 20));
+            let large = x.abs().max(y.abs());
+            let scale = geometry::scale_for_squares(large);
             let (x, y) = (x * scale, y * scale);
             ((x * x + y * y).sqrt() / scale).unless(large.is_infinite(), large)
         }

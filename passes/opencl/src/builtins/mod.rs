@@ -3,6 +3,7 @@
 
 mod conversions;
 mod elementary;
+mod geometry;
 mod images;
 mod integers;
 mod math;

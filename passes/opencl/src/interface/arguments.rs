@@ -42,11 +42,22 @@ impl Interface<'_> {
             .get(source.function.0)
             .filter(|&op| ir.is::<Func>(op));
         let found = function.and_then(|function| Some((function, ir.body(function)?)));
-        let found = found.filter(|&(_, entry)| ir.arguments(entry).len() == source.arguments.len());
+        let pointer = ir.intern(opencl::PointerType);
+        let passed = |argument: &Argument| match argument.space.is_some()
+            || argument.ty.is::<opencl::StructType>(ir)
+        {
+            true => pointer,
+            false => argument.ty,
+        };
+        let found = found.filter(|&(_, entry)| {
+            ir.types_of(ir.arguments(entry))
+                .into_iter()
+                .eq(source.arguments.iter().map(passed))
+        });
         let (function, entry) = found.ok_or_else(|| {
             ir.op_error(
                 source.op,
-                "needs a 'spirv.func' with a parameter for each argument",
+                "needs a 'spirv.func' with a parameter of the type of each argument",
             )
         })?;
         source

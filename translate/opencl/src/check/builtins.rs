@@ -1,7 +1,8 @@
 //! Calls of built-in functions: finds the generic type of a call, and holds it to its signature.
 
-use shale_opencl::builtins::{Domain, Named};
-use shale_opencl::{Builtin, ImageAccess, ImageShape, ImageType, Numeric, Scalar};
+use shale_ir::SmallVec;
+use shale_opencl::builtins::{Domain, Instance, Named};
+use shale_opencl::{Builtin, Numeric, Scalar};
 use shale_translate_cfamily::{Outcome, Point, Symbol};
 
 use super::Checker;
@@ -9,11 +10,10 @@ use super::conversions::promoted;
 use crate::program::{Operation, Typed};
 use crate::ty::{Kind, Ty};
 
-/// What the letters of a signature stand for in one call.
+/// A call whose generic type is known.
 #[derive(Clone, Copy)]
 struct Call<'a, 'c> {
-    named: Named,
-    generic: Numeric,
+    instance: Instance<'c>,
     arguments: &'c [Typed<'a>],
 }
 
@@ -63,59 +63,6 @@ fn deduce(domain: Domain, letters: &[u8], arguments: &[Typed]) -> Option<Numeric
 }
 
 impl<'a> Call<'a, '_> {
-    fn image(self) -> Option<ImageType> {
-        match self.arguments.first()?.ty.kind {
-            Kind::Image(image) => Some(image),
-            _ => None,
-        }
-    }
-
-    /// The type of a letter that stands for a number or a vector.
-    fn numeric(self, letter: u8) -> Option<Numeric> {
-        let (generic, scalar, last) = (
-            self.generic,
-            self.generic.scalar,
-            self.arguments.last().and_then(|last| last.ty.numeric()),
-        );
-        Some(match letter {
-            b'T' => generic,
-            b'S' => scalar.into(),
-            b'I' => generic.with(Scalar::Int),
-            b'U' => generic.with(scalar.unsigned()),
-            b'W' if scalar.size() < 8 => {
-                generic.with(Scalar::integer(2 * scalar.size(), scalar.is_signed()))
-            }
-            b'G' => generic.with(
-                [Scalar::Half, Scalar::Float, Scalar::Double]
-                    .into_iter()
-                    .find(|float| float.size() == scalar.size())?,
-            ),
-            b'A' => {
-                let is_signed = self
-                    .arguments
-                    .iter()
-                    .take(2)
-                    .any(|factor| factor.ty.numeric().is_some_and(|it| it.scalar.is_signed()));
-                Scalar::integer(4, is_signed).into()
-            }
-            b'R' => generic.truth(),
-            b'N' => self.named.numeric.with(scalar),
-            b'V' => last.filter(|mask| !mask.scalar.is_float())?.with(scalar),
-            b'F' | b'X' => self.named.numeric,
-            b'b' => Scalar::Bool.into(),
-            b'i' => Scalar::Int.into(),
-            b'u' => Scalar::Uint.into(),
-            b'f' => Scalar::Float.into(),
-            b'B' => Scalar::Uint.times(4),
-            b'D' => Scalar::Int.times(if self.image()?.shape == ImageShape::Volume {
-                4
-            } else {
-                2
-            }),
-            _ => return None,
-        })
-    }
-
     /// The type that `argument` must be converted to for `letter`, if it can be.
     fn parameter(self, letter: u8, argument: Typed<'a>) -> Option<Ty<'a>> {
         let (own, pointee) = (
@@ -123,19 +70,22 @@ impl<'a> Call<'a, '_> {
             argument.ty.pointee().and_then(Ty::numeric),
         );
         let fits = match letter {
-            b'P' => pointee == Some(self.generic),
+            b'P' => pointee == Some(self.instance.generic),
             b'Q' => pointee.is_some_and(|pointee| {
-                pointee.with(pointee.scalar.signed()) == self.generic.with(Scalar::Int)
+                pointee.with(pointee.scalar.signed()) == self.instance.generic.with(Scalar::Int)
             }),
             b'H' => pointee.is_some_and(|pointee| pointee.size() == 2),
             b'p' => argument.ty.pointee().is_some(),
             b'n' => own.is_some(),
-            b'g' => self.image().is_some(),
-            b'M' => {
-                own.is_some_and(|mask| !mask.scalar.is_float() && mask.lanes == self.generic.lanes)
-            }
+            b'g' => self.instance.image.is_some(),
+            b'M' => own.is_some_and(|mask| {
+                !mask.scalar.is_float() && mask.lanes == self.instance.generic.lanes
+            }),
             b'c' => {
-                let (own, wanted) = (own?, self.image()?.shape.coordinates().next_power_of_two());
+                let (own, wanted) = (
+                    own?,
+                    self.instance.image?.shape.coordinates().next_power_of_two(),
+                );
                 let is_sampled = self.arguments[1].ty.numeric().is_none()
                     || self.arguments[1].integer().is_some()
                         && !std::ptr::eq(argument, self.arguments[1]);
@@ -154,6 +104,7 @@ impl<'a> Call<'a, '_> {
             }
             _ => {
                 return self
+                    .instance
                     .numeric(letter)
                     .filter(|&wanted| own.is_some_and(|own| own.lanes == 1 || own == wanted))
                     .map(Ty::from);
@@ -161,57 +112,26 @@ impl<'a> Call<'a, '_> {
         };
         fits.then_some(argument.ty)
     }
-
-    /// The rules that a signature cannot say.
-    fn is_allowed(self) -> bool {
-        let (first, target) = (
-            self.arguments.first().and_then(|first| first.ty.numeric()),
-            self.named.numeric,
-        );
-        match (
-            self.named.function,
-            self.named.function.domain(),
-            self.image(),
-        ) {
-            (Builtin::Convert | Builtin::ConvertSat, ..) => {
-                first.is_some_and(|from| from.lanes == target.lanes)
-            }
-            (Builtin::As, ..) => first
-                .is_some_and(|from| from.size() == target.size() && from.scalar != Scalar::Bool),
-            (Builtin::Cross, ..) => self.generic.lanes >= 3,
-            (Builtin::Vload | Builtin::Vstore, ..) => self.generic.lanes == 1,
-            (function, Domain::Texel(_), Some(image)) => match function
-                .signatures()
-                .starts_with('v')
-            {
-                true => image.access != ImageAccess::ReadOnly,
-                false if self.arguments.len() == 2 => image.access != ImageAccess::WriteOnly,
-                false => image.access == ImageAccess::ReadOnly && image.shape != ImageShape::Buffer,
-            },
-            (function, ..) if function.keyword().starts_with("atomic_") => {
-                self.generic.lanes == 1 && self.generic.size() >= 4
-            }
-            _ => true,
-        }
-    }
 }
 
 /// The types of the parameters and of the result of the signature that takes `arguments`.
 fn resolve<'a>(named: Named, arguments: &[Typed<'a>]) -> Option<(Vec<Ty<'a>>, Ty<'a>)> {
-    let takes = |letters: &[u8]| {
-        letters.len() == arguments.len()
-            || letters.last() == Some(&b'*') && arguments.len() + 1 >= letters.len()
-    };
-    let signature = named
-        .function
-        .signatures()
-        .split('|')
-        .map(str::as_bytes)
-        .find(|signature| takes(&signature[2..]))?;
-    let letters = &signature[2..];
-    let call = Call {
+    let (result, letters) = named.function.signature(arguments.len())?;
+    let numerics: SmallVec<[_; 4]> = arguments
+        .iter()
+        .map(|argument| argument.ty.numeric())
+        .collect();
+    let instance = Instance {
         named,
         generic: deduce(named.function.domain(), letters, arguments)?,
+        arguments: &numerics,
+        image: match arguments.first().map(|first| first.ty.kind) {
+            Some(Kind::Image(image)) => Some(image),
+            _ => None,
+        },
+    };
+    let call = Call {
+        instance,
         arguments,
     };
     let parameters = letters
@@ -219,12 +139,12 @@ fn resolve<'a>(named: Named, arguments: &[Typed<'a>]) -> Option<(Vec<Ty<'a>>, Ty
         .chain(std::iter::repeat(&b'*'))
         .zip(arguments)
         .map(|(&letter, argument)| call.parameter(letter, argument));
-    let result = match signature[0] {
+    let result = match result {
         b'v' => Kind::Void.into(),
         b'=' => arguments[0].ty,
-        letter => call.numeric(letter)?.into(),
+        letter => instance.numeric(letter)?.into(),
     };
-    Some((parameters.collect::<Option<_>>()?, result)).filter(|_| call.is_allowed())
+    Some((parameters.collect::<Option<_>>()?, result)).filter(|_| instance.is_allowed())
 }
 
 /// `memory_order_seq_cst`
