@@ -30,7 +30,7 @@ kernel void values(volatile global uint* out) {
   // CHECK: OpStore %{{.*}} %uint_3 Volatile
   *out = rotate(0x80000001u, 1u);
 
-  uchar narrow = 200;
+  __const uchar narrow = 200;
   // CHECK: OpStore %{{.*}} %uint_40200 Volatile
   *out = mad24(narrow, narrow, narrow) + any(narrow);
 

@@ -4,7 +4,8 @@ shale_translate_cfamily::words! {
     from shale_translate_cfamily::word::END;
     TYPEDEF = "typedef", STATIC = "static", EXTERN = "extern", INLINE = "inline", INLINE_ALIAS = "__inline",
     INLINE_LONG = "__inline__", KERNEL = "kernel", KERNEL_LONG = "__kernel", CONST = "const",
-    VOLATILE = "volatile", RESTRICT = "restrict", RESTRICT_LONG = "__restrict", RESTRICT_LONGER = "__restrict__",
+    CONST_LONG = "__const", CONST_LONGER = "__const__", VOLATILE = "volatile", VOLATILE_LONG = "__volatile__",
+    RESTRICT = "restrict", RESTRICT_LONG = "__restrict", RESTRICT_LONGER = "__restrict__",
     GLOBAL = "global", GLOBAL_LONG = "__global", LOCAL = "local", LOCAL_LONG = "__local", CONSTANT = "constant",
     CONSTANT_LONG = "__constant", PRIVATE = "private", PRIVATE_LONG = "__private", GENERIC_LONG = "__generic",
     READ_ONLY = "read_only", READ_ONLY_LONG = "__read_only", WRITE_ONLY = "write_only",

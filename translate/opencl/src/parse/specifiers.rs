@@ -40,8 +40,8 @@ impl<'a> Parser<'a, '_> {
     /// Passes a qualifier, if one stands here.
     pub(super) fn qualifier(&mut self, qualifiers: &mut Qualifiers) -> bool {
         match self.cursor.token().symbol {
-            word::CONST => qualifiers.is_const = true,
-            word::VOLATILE => qualifiers.is_volatile = true,
+            word::CONST | word::CONST_LONG | word::CONST_LONGER => qualifiers.is_const = true,
+            word::VOLATILE | word::VOLATILE_LONG => qualifiers.is_volatile = true,
             word::RESTRICT | word::RESTRICT_LONG | word::RESTRICT_LONGER => {
                 qualifiers.is_restrict = true
             }
