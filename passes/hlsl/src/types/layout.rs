@@ -120,6 +120,8 @@ pub struct StructLayout {
     pub offsets: Vec<u32>,
     /// Why Vulkan does not allow an offset that is stated in it, at any depth.
     fault: Option<String>,
+    /// Bit `n` is set if a vector in it would straddle, were the struct to start `n` bytes into a register.
+    bad_starts: u16,
 }
 
 /// Measures types, each struct once.
@@ -166,9 +168,42 @@ impl Layouts {
     /// Why Vulkan does not allow the layout of `ty` under `rule`, if it does not.
     pub fn fault(&mut self, ir: &Ir, ty: Type, rule: Rule) -> Result<Option<String>> {
         match innermost_element(ir, ty) {
-            ty if ty.is::<StructType>(ir) => Ok(self.of_struct(ir, ty, rule)?.fault.clone()),
+            ty if ty.is::<StructType>(ir) => {
+                let placed = self.of_struct(ir, ty, rule)?;
+                let straddle = || {
+                    format!(
+                        "a vector in '{}' cannot lie across a multiple of {REGISTER} bytes without -fvk-use-scalar-layout",
+                        spell(ir, ty)
+                    )
+                };
+                Ok(placed
+                    .fault
+                    .clone()
+                    .or_else(|| (placed.bad_starts & 1 != 0).then(straddle)))
+            }
             _ => Ok(None),
         }
+    }
+
+    /// [`StructLayout::bad_starts`] for any type. Only a struct that is aligned to less than a
+    /// register can move a vector that was placed well.
+    fn bad_starts(&mut self, ir: &Ir, ty: Type, layout: Layout) -> Result<u16> {
+        let Extent { size, stride, .. } = self.extent(ir, ty, layout)?;
+        Ok(if vector_of(ir, ty, layout).is_some() {
+            (0..REGISTER)
+                .map(|start| u16::from(straddles(start, size)) << start)
+                .sum()
+        } else if let Some(array) = ty.get::<ArrayType>(ir) {
+            let element = self.bad_starts(ir, array.element, layout)?;
+            let indices = 0..array.length.unwrap_or(1).min(REGISTER);
+            indices.fold(0, |all, index| {
+                all | element.rotate_right(index.wrapping_mul(stride))
+            })
+        } else if ty.is::<StructType>(ir) {
+            self.of_struct(ir, ty, layout.rule)?.bad_starts
+        } else {
+            0
+        })
     }
 
     /// Why `field` may not have the stated `offset`, if it may not (Vulkan, "Offset and Stride
@@ -219,7 +254,7 @@ impl Layouts {
             .get::<StructType>(ir)
             .map_or(&[][..], |record| &record.fields);
         let (mut next, mut end, mut alignment) = (0, 0, rule.aggregate_alignment());
-        let (mut spans, mut fault) = (Vec::new(), None);
+        let (mut spans, mut fault, mut bad_starts) = (Vec::new(), None, 0);
         for field in Slots::new(ir, fields).leaders(fields) {
             let layout = Layout {
                 rule,
@@ -236,7 +271,13 @@ impl Layouts {
                 }
                 None => align_member(ir, field.ty, layout, extent, next).map_err(at_field)?,
             };
-            fault = fault.or(self.fault(ir, field.ty, rule)?);
+            let inner = innermost_element(ir, field.ty);
+            if inner.is::<StructType>(ir) {
+                fault = fault.or(self.of_struct(ir, inner, rule)?.fault.clone());
+            }
+            if rule == Rule::Relaxed430 {
+                bad_starts |= self.bad_starts(ir, field.ty, layout)?.rotate_right(offset);
+            }
             next = checked(u64::from(offset) + u64::from(extent.size)).map_err(at_field)?;
             (end, alignment) = (end.max(next), alignment.max(extent.alignment));
             spans.push((offset, next, field));
@@ -256,6 +297,7 @@ impl Layouts {
             },
             offsets,
             fault,
+            bad_starts,
         });
         self.structs.insert((ty, rule), placed.clone());
         Ok(placed)
