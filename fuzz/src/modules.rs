@@ -1,30 +1,30 @@
 //! The targets that take a module or a pipeline. Passes and writers may refuse what a parser took.
 
-use std::sync::LazyLock;
-
 use shale::ir::pass::{PassManager, Pipeline};
 use shale::ir::text::{self, ParseOptions, PrintOptions};
 use shale::ir::{Ir, Op, Result, verify};
-use shale::{Optimization, Options, dxil, hlsl, spirv};
+use shale::{Language, Options, dxil, hlsl, opencl, spirv};
 
 use crate::REGISTRY;
+use crate::sources::with_input;
 
-/// What a pipeline is run on.
-static SHADER: LazyLock<Vec<u8>> = LazyLock::new(|| {
-    let source = "
-        RWStructuredBuffer<uint> data;
-        static uint calls;
-        uint twice(uint x) { if (x > 3) return x * 2; calls++; return x; }
-        [shader(\"compute\")] [numthreads(1, 1, 1)] void main(uint i : SV_GroupIndex) {
-            uint pair[2] = {1, i};
-            [unroll] for (uint j = 0; j < 2; j++)
-                switch (data[j]) { case 1: continue; default: data[i] += twice(pair[j]) + calls; }
-        }";
-    let mut options = Options::from(hlsl::Options::default());
-    options.optimization = Optimization::Unlegalized;
-    let compiled = shale::compile("shader.hlsl", source, &options, |_| None);
-    compiled.expect("the shader is valid").bytes()
-});
+const SHADER: &str = r#"
+    RWStructuredBuffer<uint> data;
+    static uint calls;
+    uint twice(uint x) { if (x > 3) return x * 2; calls++; return x; }
+    [shader("compute")] [numthreads(1, 1, 1)] void main(uint i : SV_GroupIndex) {
+        uint pair[2] = {1, i};
+        [unroll] for (uint j = 0; j < 2; j++)
+            switch (data[j]) { case 1: continue; default: data[i] += twice(pair[j]) + calls; }
+    }"#;
+
+const KERNEL: &str = "
+    typedef struct { global int* to; int pair[2]; } Job;
+    int pick(Job job, int i) { if (i > 1) return 0; return job.pair[i]; }
+    kernel void run(global int* a, global int* b, int n) {
+        Job job = {n ? a : b, {1, n}};
+        for (int i = 0; i < n; i++) job.to[get_global_id(0)] += max(pick(job, i), 2);
+    }";
 
 pub fn ir_text(input: &[u8]) {
     let ir = &mut Ir::new();
@@ -55,7 +55,11 @@ pub fn pipeline(input: &[u8]) {
     let again = Pipeline::parse(&pipeline.to_string(), REGISTRY.catalog());
     again.unwrap_or_else(|error| panic!("printed: {error}"));
     let ir = &mut Ir::new();
-    let module = spirv::deserialize(ir, "shader.spv", &SHADER).expect("the shader is valid");
+    // The length picks the source, so that one more space tries a pipeline on the other dialect.
+    let module = match input.len() % 2 {
+        0 => import(ir, SHADER, hlsl::Options::default()),
+        _ => import(ir, KERNEL, opencl::Options::default()),
+    };
     if PassManager::default().run(&pipeline, ir, module).is_ok() && verify(ir, module).is_ok() {
         _ = spirv::serialize(ir, module);
     }
@@ -89,6 +93,14 @@ pub fn dxil(input: &[u8]) {
     {
         write_dxil(ir, module);
     }
+}
+
+fn import(ir: &mut Ir, source: &str, language: impl Language) -> Op {
+    let options: &Options = &Options::from(language);
+    let module = with_input(source.as_bytes(), |input| {
+        options.import(ir, input, &mut Vec::new())
+    });
+    module.expect("the source is valid")
 }
 
 fn parse(ir: &mut Ir, source: &str) -> Result<Op> {

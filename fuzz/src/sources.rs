@@ -95,7 +95,7 @@ fn flagged<'a, L: Default>(source: &'a [u8], flags: &[Flag<L>]) -> (L, Vec<&'a s
     (language, words)
 }
 
-fn with_input(source: &[u8], run: impl FnOnce(Input)) {
+pub fn with_input<T>(source: &[u8], run: impl FnOnce(Input) -> T) -> T {
     run(Input {
         name: "input",
         file: &SourceFile::from_bytes(source),
@@ -103,7 +103,7 @@ fn with_input(source: &[u8], run: impl FnOnce(Input)) {
             "a.h",
             "#pragma once\n#define A(x, ...) #x x##1 __VA_ARGS__\n",
         )],
-    });
+    })
 }
 
 /// A source is refused with an error, or else gives a module that verifies and can be read again.
