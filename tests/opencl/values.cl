@@ -4,6 +4,8 @@
 struct Nested { int a[2]; struct { int b, c; }; union { uint word; uchar bytes[4]; } d; };
 struct __attribute__((packed)) Packed { char a; int b; };
 
+constant struct Packed table[] = {(struct Packed){1, 2}, (struct Packed){.b = 74}};
+
 kernel void values(volatile global uint* out) {
   struct Nested elided = {1, 2, 3, 4, 0x01020304}, designated = {.c = 9, {7}, .a[1] = 5};
   // CHECK: OpStore %{{.*}} %uint_403 Volatile
@@ -12,6 +14,9 @@ kernel void values(volatile global uint* out) {
   *out = designated.c * 100 + designated.a[1] * 10 + designated.d.word + designated.b;
   // CHECK: OpStore %{{.*}} %uint_516 Volatile
   *out = sizeof(struct Packed) * 100 + sizeof(float3);
+
+  // CHECK: OpStore %{{.*}} %uint_74 Volatile
+  *out = table[1].b;
 
   int8 wide = (int8)((int2)(1, 2), 3, (int4)(4), 8);
   wide.odd.hi = (int2)(6, 9);

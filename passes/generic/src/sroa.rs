@@ -11,7 +11,7 @@ pub static SROA: PassInfo = PassInfo {
     doc: "Splits a variable whose parts are only reached by constant indices into one variable for each part.",
     options: &[PassOption {
         name: "max-parts",
-        doc: "A variable with more parts than this stays whole.",
+        doc: "A variable with more parts than this stays whole, unless it is only accessed by part, and as often as it has parts.",
         default: "128",
     }],
     run: |context, root| {
@@ -26,7 +26,7 @@ pub static SROA: PassInfo = PassInfo {
 /// How many variables one run makes in a function. A type can double its parts at each level.
 const MOST_MADE: usize = 1 << 16;
 
-/// Splits the variables of `function` that have at most `most` parts.
+/// Splits the variables of `function`, with `most` as `max-parts`.
 pub fn split_variables(context: &mut PassContext, function: Op, most: u32) {
     let ir = &*context.ir;
     let mut pending: Vec<Op> = ir
@@ -63,14 +63,11 @@ impl Variable {
         let Access::Allocate { content, initial } = ir.access(op)? else {
             return None;
         };
-        let (pointer, count) = (
-            ir.result(op)?,
-            (aggregates.split_count)(ir, content).filter(|&count| count <= most)?,
-        );
-        let (mut stores, mut projections) = (usize::from(initial.is_some()), 0);
+        let (pointer, count) = (ir.result(op)?, (aggregates.split_count)(ir, content)?);
+        let (mut stores, mut loads, mut projections) = (u32::from(initial.is_some()), 0, 0);
         for user in ir.users(pointer) {
             match ir.access(user)? {
-                Access::Load(_) => {}
+                Access::Load(_) => loads += 1,
                 Access::Store(_, value) if value != pointer => stores += 1,
                 Access::Project(_, &[first, ..]) if ir.constant_integer(first)? < count.into() => {
                     projections += 1
@@ -78,8 +75,9 @@ impl Variable {
                 _ => return None,
             }
         }
+        let is_small = count <= most || stores + loads == 0 && count <= projections;
         // One that is written once and only read whole is just a name for a value.
-        (projections > 0 || stores > 1).then(|| Self {
+        (is_small && (projections > 0 || stores > 1)).then(|| Self {
             op,
             pointer,
             content,

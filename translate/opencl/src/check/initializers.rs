@@ -74,6 +74,7 @@ impl<'a> Checker<'a, '_> {
     ) -> Outcome<(Ty<'a>, Initializer<'a>)> {
         let (mut parts, items) = (Parts::default(), &mut VecDeque::from([Item::from(syntax)]));
         if ty.is_aggregate()
+            && (self.function.is_some() || !matches!(syntax.kind, ExpressionKind::Cast(..)))
             && !matches!(
                 syntax.kind,
                 ExpressionKind::List(_) | ExpressionKind::Own(OwnExpression::Text(_))
@@ -114,6 +115,15 @@ impl<'a> Checker<'a, '_> {
             return self.fill_parts(ty, offset, items, false, parts);
         }
         let value = match (&item.syntax.kind, ty.kind) {
+            // Outside a function, `(S){...}` has no variable to fill, and means its list.
+            (&ExpressionKind::Cast(name, list), Kind::Record(_))
+                if self.function.is_none()
+                    && matches!(list.kind, ExpressionKind::List(_))
+                    && self.type_name(name)?.is(ty) =>
+            {
+                items[0].syntax = list;
+                return self.fill(ty, offset, items, parts);
+            }
             (&ExpressionKind::List(elements), _) => {
                 items.pop_front();
                 self.start_afresh(point, ty, offset, parts);
