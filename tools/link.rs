@@ -4,7 +4,11 @@
 //! switch, `crt-static`, cannot be set by a package, and would break the derives, so the C libraries
 //! that `std` asks for are answered here with their archives. Where that does not link, or without
 //! the feature `static-link`, the program is linked as usual.
+//!
+//! Mapping the program's code takes another fifth, if what a run needs is spread over all of it. So
+//! the functions of `glibc/order.txt` are put side by side. A stale list costs only that time.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::{env, fs, io};
@@ -15,6 +19,22 @@ const STAND_INS: [(&str, &str); 3] = [
     ("libm.so", "GROUP(-l:libm.a)"),
     ("libgcc_s.so", "GROUP(-l:libgcc_eh.a -l:libgcc.a)"),
 ];
+
+/// A linker script that puts the functions called `names` first. One whose hash has changed, as by
+/// another toolchain, still comes soon after them.
+fn layout(names: &str) -> String {
+    let stems = names
+        .lines()
+        .filter_map(|name| Some(format!("{}17h*", name.rsplit_once("17h")?.0)));
+    let patterns = names
+        .lines()
+        .map(str::to_owned)
+        .chain(BTreeSet::from_iter(stems));
+    let sections: String = patterns
+        .map(|pattern| format!("*(.text.{pattern} .text.unlikely.{pattern})\n"))
+        .collect();
+    format!("SECTIONS {{ .text.hot : {{\n{sections}}} }} INSERT BEFORE .text;")
+}
 
 fn setting(name: &str) -> String {
     env::var(name).unwrap_or_default()
@@ -33,7 +53,10 @@ fn main() -> io::Result<()> {
     for (library, script) in STAND_INS {
         fs::write(folder.join(library), script)?;
     }
+    let script = folder.join("layout.ld");
+    fs::write(&script, layout(include_str!("glibc/order.txt")))?;
     let arguments = [
+        format!("-T{}", script.display()),
         format!("-L{}", folder.display()),
         "-static".into(),
         "-no-pie".into(),

@@ -1,8 +1,7 @@
-//! Lays out glibc's heap for a process that lives for milliseconds.
+//! Gives glibc's heap huge pages, for a process that lives for milliseconds.
 //!
-//! Page faults are a quarter of the time of a large input. Huge pages remove them, but clearing one
-//! costs more than a small shader's faults do. So the heap gets a short stretch of ordinary pages,
-//! and huge ones after it. mimalloc is as fast on large inputs, but slower on small ones, and takes
+//! Page faults are a quarter of the time of a large input, and even a small shader's cost more than
+//! clearing one huge page. mimalloc is as fast on large inputs, but slower on small ones, and takes
 //! up to twice the memory.
 
 use std::hint::black_box;
@@ -10,8 +9,8 @@ use std::mem;
 
 const HUGE_PAGE: usize = 2 << 20;
 
-/// What a small shader needs in all.
-const SMALL_PAGES: usize = 256 << 10;
+/// More than the heap has at the start.
+const PROBE: usize = 256 << 10;
 
 /// How much of the heap may have huge pages. A page takes memory only once it is written.
 const RESERVE: i32 = 64 << 20;
@@ -30,23 +29,18 @@ pub fn prepare() {
         libc::mallopt(libc::M_MMAP_THRESHOLD, MAPPING_THRESHOLD);
         libc::mallopt(libc::M_TRIM_THRESHOLD, i32::MAX);
         libc::mallopt(libc::M_TOP_PAD, RESERVE);
-        // More than the heap has so far, so that it grows now.
         let mut probe = Vec::<u8>::new();
-        let has_grown = probe.try_reserve_exact(SMALL_PAGES).is_ok();
+        let has_grown = probe.try_reserve_exact(PROBE).is_ok();
         libc::mallopt(libc::M_TOP_PAD, GROWTH);
         let (start, end) = (black_box(probe.as_ptr()).addr(), libc::sbrk(0));
         drop(probe);
-        let boundary = (start + SMALL_PAGES).next_multiple_of(HUGE_PAGE);
+        // glibc has written where the probe ended, and a huge page cannot take in a small one.
+        let boundary = (start + 2 * PROBE).next_multiple_of(HUGE_PAGE);
         if has_grown && boundary < end.addr() {
+            let (first, length) = (end.with_addr(boundary), end.addr() - boundary);
+            libc::madvise(first, length, libc::MADV_HUGEPAGE);
             // The heap starts anywhere, so a block that is never written fills the gap.
-            mem::forget(black_box(Vec::<u8>::with_capacity(
-                boundary - start - SMALL_PAGES,
-            )));
-            libc::madvise(
-                end.with_addr(boundary),
-                end.addr() - boundary,
-                libc::MADV_HUGEPAGE,
-            );
+            mem::forget(black_box(Vec::<u8>::with_capacity(boundary - start)));
         }
     }
 }
