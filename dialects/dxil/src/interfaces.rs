@@ -16,8 +16,9 @@ static CONSTANTS: Constants = Constants {
         let fits = Constant::of(builder, value)?.1 == ty;
         fits.then(|| ConstantOp::build(builder, value, ty).result)
     },
+    // DXIL allows reading a variable that was never written, but not `undef` as an operand.
     undefined: |builder, ty| {
-        let value = builder.intern(UndefAttr(ty));
+        let value = constants::zero(builder, ty);
         ConstantOp::build(builder, value, ty).result
     },
 };

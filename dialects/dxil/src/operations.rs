@@ -127,7 +127,7 @@ pub struct Operation {
 
 impl Operation {
     /// Whether it works out derivatives from the neighbouring threads.
-    pub(crate) fn takes_derivatives(&self) -> bool {
+    pub fn takes_derivatives(&self) -> bool {
         self.flags & (DERIVATIVE | GRADIENT) != 0
     }
 

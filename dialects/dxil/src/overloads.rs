@@ -165,7 +165,7 @@ fn overload_bit(ir: &Ir, ty: Type) -> u16 {
 
 impl Opcode {
     /// The type that the operation is overloaded on, or `void` if it has no overloads.
-    pub(crate) fn find_overload(self, ir: &Ir, operands: &[Value], result: Type) -> Type {
+    pub fn find_overload(self, ir: &Ir, operands: &[Value], result: Type) -> Type {
         let operation = self.operation();
         let in_operands = || {
             let mut operands = operation.formals.iter().zip(operands);

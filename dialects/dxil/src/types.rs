@@ -6,6 +6,8 @@ use shale_ir::{Ir, Name, Type};
 
 /// The address spaces that DXIL gives a meaning.
 pub mod address_space {
+    /// An invocation's own variables, and constants.
+    pub const DEFAULT: u32 = 0;
     /// `groupshared` memory.
     pub const GROUP_SHARED: u32 = 3;
     /// Any memory.

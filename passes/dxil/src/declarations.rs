@@ -1,7 +1,7 @@
 //! Global variables, and the signatures and attributes of functions.
 
 use rustc_hash::FxHashSet;
-use shale_dxil::model::ShaderModel;
+
 use shale_dxil::*;
 use shale_ir::builtin::{FunctionType, StringAttr};
 use shale_ir::{Name, Type, View};
@@ -50,9 +50,15 @@ pub(crate) fn check(cx: &mut Context) {
 fn check_global(cx: &mut Context, global: &View<Global>, is_used: bool, is_used_by_code: bool) {
     let (program, name) = (cx.program, cx.quoted(global.sym_name));
     if program.is_library() && program.resource_of_variable(global.sym_name).is_some() {
+        cx.require_of(is_used, DeclUsedInternal, name);
         return;
     }
-    if !derived::must_be_used(cx.ir, global.op) {
+    let space = address_space_of(cx.ir, global.ty);
+    let is_own_memory = matches!(
+        space,
+        Some(address_space::DEFAULT | address_space::GROUP_SHARED)
+    );
+    if !(is_own_memory && derived::must_be_used(cx.ir, global.op)) {
         cx.require_of(!is_used_by_code, DeclNotUsedExternal, name);
         return;
     }
@@ -90,10 +96,7 @@ fn check_function(
             cx.require(!is_used_as_value, DeclFnIsCalled);
         }
     }
-    if cx.program.is_library()
-        && cx.program.model.minor != ShaderModel::OFFLINE
-        && !name.starts_with(OPERATION_PREFIX)
-    {
+    if cx.program.is_library() && !name.starts_with(OPERATION_PREFIX) {
         cx.require(
             !ty.inputs
                 .iter()

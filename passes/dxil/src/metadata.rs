@@ -1,9 +1,8 @@
 //! The target, the versions, the shader flags, and the metadata that DXIL knows.
 
 use shale_dxil::metadata::attachments;
-use shale_dxil::model::ShaderModel;
 use shale_dxil::usage::Flags;
-use shale_dxil::{Module, Switch, constants};
+use shale_dxil::{Module, Switch, constants, parts};
 use shale_ir::builtin::StringAttr;
 use shale_ir::{Attribute, Holder, Traits};
 
@@ -28,32 +27,61 @@ pub(crate) fn check(cx: &mut Context) {
         triple.is_some_and(|triple| ir.text(triple) == "dxil-ms-dx"),
         MetaTarget,
     );
-    for list in program.metadata.all_named() {
-        cx.require_of(
-            KNOWN_LISTS
-                .split(' ')
-                .any(|known| known == ir.text(list.name)),
-            MetaKnown,
-            cx.quoted(list.name),
-        );
+    check_lists(cx);
+    check_versions(cx);
+    check_flags(cx);
+}
+
+fn check_lists(cx: &mut Context) {
+    let (ir, table) = (cx.ir, &cx.program.metadata);
+    // A module that lists no parts has its debug information moved to one when it is written.
+    let is_in_container = parts::listed(ir, cx.program.module).next().is_some();
+    for list in table.all_named() {
+        let name = ir.text(list.name);
+        let is_known = KNOWN_LISTS.split(' ').any(|known| known == name)
+            && !(is_in_container && name.starts_with("llvm.dbg."));
+        cx.require_of(is_known, MetaKnown, cx.quoted(list.name));
+        let mut tuples = list.nodes.iter().map(|&node| table.tuple(node));
+        match name {
+            "llvm.ident" => {
+                let is_text = |tuple: Option<&[Attribute]>| matches!(tuple, Some([only]) if only.is::<StringAttr>(ir));
+                cx.require_of(
+                    tuples.all(is_text),
+                    BitcodeValid,
+                    "a node of llvm.ident must hold one string",
+                );
+            }
+            "dx.viewIdState" => {
+                let is_short = tuples.all(|tuple| matches!(tuple, Some([] | [_])));
+                cx.require_of(
+                    is_short,
+                    MetaWellFormed,
+                    "a node of dx.viewIdState must hold one array",
+                );
+            }
+            _ => {}
+        }
     }
-    let mut is_supported = |what, (major, minor)| {
+}
+
+fn check_versions(cx: &mut Context) {
+    let (model, dxil_version) = (cx.program.model, cx.program.dxil_version);
+    for (what, (major, minor)) in [
+        ("validator", cx.program.validator_version),
+        ("DXIL", dxil_version),
+    ] {
         cx.require_of(
             major == 1 && minor <= LATEST_VERSION,
             MetaVersionSupported,
             format_args!("{what} {major}.{minor}"),
-        )
-    };
-    is_supported("validator", program.validator_version);
-    if is_supported("DXIL", program.dxil_version) && program.model.minor != ShaderModel::OFFLINE {
-        let detail = format_args!("{} needs DXIL 1.{}", program.model, program.model.minor);
-        cx.require_of(
-            program.dxil_version.1 == program.model.minor,
-            SmDxilVersion,
-            detail,
         );
     }
-    check_flags(cx);
+    let needed = model.minor.min(LATEST_VERSION);
+    cx.require_of(
+        dxil_version == (1, needed),
+        SmDxilVersion,
+        format_args!("{model} needs DXIL 1.{needed}"),
+    );
 }
 
 fn check_flags(cx: &mut Context) {
@@ -103,8 +131,12 @@ fn check_alias_type(cx: &mut Context, operands: &[Attribute]) {
         std::iter::successors(Some(operands), |operands| table.tuple(*operands.get(1)?))
             .take(LONGEST);
     let is_sound = |operands: &[Attribute]| match *operands {
-        [_, _, constant] => matches!(constants::integer(ir, constant), Some(0 | 1)),
-        _ => matches!(operands.len(), 1 | 2),
+        [_] => true,
+        [_, parent] => table.tuple(parent).is_some(),
+        [_, parent, constant] => {
+            table.tuple(parent).is_some() && matches!(constants::integer(ir, constant), Some(0 | 1))
+        }
+        _ => false,
     };
     cx.require_of(chain.all(is_sound), MetaWellFormed, "in tbaa");
 }

@@ -77,7 +77,7 @@ rules! {
     DeclShaderMissingArg "A shader lacks a parameter that its stage needs."
     DeclShaderReturnVoid "A shader must return void."
     DeclUsedExternalFunction "A declared function must be used."
-    DeclUsedInternal "An internal or group-shared variable must be used."
+    DeclUsedInternal "An internal or group-shared variable must be used, and so must that of a library's resource."
 
     FlowDeadLoop "A loop must have a way out."
     FlowFunctionCall "An entry point of this stage must have no parameters."
@@ -279,6 +279,7 @@ rules! {
     SmOpcodeInInvalidFunction "The operation must not be used in this function."
     SmOperand "The operand must be undef in this stage."
     SmOutputControlPointCountRange "A hull shader must give from 1 to 32 control points."
+    SmOutputControlPointsTotalScalars "A hull shader without a body may pass on 3968 scalars at most."
     SmPSConsistentInterp "With conservative depth, SV_Position must be interpolated at the centroid or the sample."
     SmPSCoverageAndInnerCoverage "A pixel shader may read Coverage or InnerCoverage, but not both."
     SmPSMultipleDepthSemantic "A pixel shader may write only one kind of depth."

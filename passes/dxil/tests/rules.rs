@@ -112,6 +112,14 @@ fn a_changed_part_breaks_its_rule() {
 }
 
 #[test]
+fn a_hash_of_the_wrong_size_is_refused() {
+    let mut bytes = container(COMPUTE);
+    let start = bytes.windows(4).position(|name| name == b"HASH").unwrap();
+    bytes[start + 4] -= 4;
+    assert!(broken_rules(&bytes).contains("Container.PartInvalid"));
+}
+
+#[test]
 fn every_rule_has_a_case() {
     let edited = SHADERS
         .into_iter()

@@ -2,9 +2,10 @@
 
 use rustc_hash::FxHashMap;
 use shale_ir::Type;
+use shale_ir::builtin::FunctionType;
 
 use super::fields::{Field, Parsed};
-use crate::{ComponentType, Constant, Shape};
+use crate::{ComponentType, Constant, Shape, pointee};
 
 /// What the source said of a struct.
 #[derive(Clone, Debug, Default)]
@@ -27,6 +28,9 @@ pub struct FieldAnnotation {
 }
 
 fn read_field(field: Field) -> Parsed<FieldAnnotation> {
+    if field.is_null() {
+        return Err(field.expected("a tuple"));
+    }
     let mut annotation = FieldAnnotation::default();
     field.tagged(|tag, value| {
         match tag {
@@ -42,6 +46,26 @@ fn read_field(field: Field) -> Parsed<FieldAnnotation> {
     Ok(annotation)
 }
 
+/// The result and each parameter have a direction, what a member has, and their semantic's indices.
+fn check_function(function: Field, annotation: Field) -> Parsed<()> {
+    let ir = function.ir();
+    let ty = Constant::of(ir, function.attribute).and_then(|(_, ty)| pointee(ir, ty));
+    let ty = ty.and_then(|ty| ty.get::<FunctionType>(ir));
+    let inputs = &ty.ok_or_else(|| function.expected("a function"))?.inputs;
+    if annotation.list()?.len() != 1 + inputs.len() {
+        return Err(annotation.expected("a node for the result and for each parameter"));
+    }
+    for parameter in annotation.list()? {
+        let [direction, field, indices] = parameter.tuple()?;
+        direction.number()?;
+        read_field(field)?;
+        indices
+            .list()?
+            .try_for_each(|index| index.number().map(drop))?;
+    }
+    Ok(())
+}
+
 /// Reads one node of the list: a tag, then pairs of a subject and its annotation.
 pub(super) fn read(node: Field, structs: &mut FxHashMap<Type, StructAnnotation>) -> Parsed<()> {
     const FUNCTIONS: u32 = 1;
@@ -55,10 +79,7 @@ pub(super) fn read(node: Field, structs: &mut FxHashMap<Type, StructAnnotation>)
     }
     while let (Some(subject), Some(annotation)) = (fields.next(), fields.next()) {
         if tag == FUNCTIONS {
-            // Each parameter has a direction, what a member has, and its semantic's indices.
-            annotation
-                .list()?
-                .try_for_each(|parameter| read_field(parameter.tuple::<3>()?[1]).map(drop))?;
+            check_function(subject, annotation)?;
             continue;
         }
         let ty = Constant::of(node.ir(), subject.attribute)

@@ -136,6 +136,20 @@ pub struct Program<'a> {
     variables: FxHashMap<Name, usize>,
 }
 
+/// The shaders in the records of `dx.entryPoints`, with the flags and the resources of the first.
+fn read_entries(records: &[Field], model: ShaderModel) -> Parsed<(Vec<Entry>, u64, Vec<Resource>)> {
+    let records = records.iter().map(|&record| Entry::read(record, model));
+    let records = records.collect::<Parsed<Vec<_>>>()?;
+    let (first, resources) = records
+        .first()
+        .ok_or_else(|| Malformed::Metadata("dx.entryPoints is missing".into()))?;
+    let (flags, resources) = (first.flags, Resource::read_all(*resources)?);
+    // A library's first record is only there to hold its flags and resources.
+    let is_header = model.kind == ShaderKind::Library && first.function.is_none();
+    let entries = records.into_iter().skip(usize::from(is_header));
+    Ok((entries.map(|(entry, _)| entry).collect(), flags, resources))
+}
+
 impl<'a> Program<'a> {
     /// Reads the metadata of `module`, a verified `dxil.module`.
     pub fn new(ir: &'a Ir, module: Op) -> Result<Self, Malformed> {
@@ -170,18 +184,7 @@ impl<'a> Program<'a> {
         } else {
             vec![only("dx.entryPoints")?]
         };
-        let records = records
-            .into_iter()
-            .map(|record| Entry::read(record, model))
-            .collect::<Parsed<Vec<_>>>()?;
-        let (first, resources) = records
-            .first()
-            .ok_or_else(|| Malformed::Metadata("dx.entryPoints is missing".into()))?;
-        let (flags, resources) = (first.flags, Resource::read_all(*resources)?);
-        // A library's first record is only there to hold its flags and resources.
-        let is_header = model.kind == ShaderKind::Library && first.function.is_none();
-        let entries = records.into_iter().skip(usize::from(is_header));
-        let entries = entries.map(|(entry, _)| entry).collect();
+        let (entries, flags, resources) = read_entries(&records, model)?;
         let mut annotations = FxHashMap::default();
         list("dx.typeAnnotations")
             .into_iter()

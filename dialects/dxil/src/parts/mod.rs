@@ -1,6 +1,7 @@
 //! The parts of a container, and the content of those that follow from the module.
 
 mod bytes;
+mod dependencies;
 mod pipeline_state;
 mod runtime_data;
 mod signature;
@@ -10,7 +11,7 @@ mod tables;
 use std::fmt;
 
 pub use bytes::{Bytes, Words};
-pub use pipeline_state::{PipelineState, PipelineStateFault};
+pub use pipeline_state::PipelineState;
 use shale_ir::{Attribute, Ir, Name, Op, View};
 pub use signature::is_same_signature;
 pub use subobjects::read_subobjects;
@@ -26,6 +27,8 @@ pub struct FourCc(pub [u8; 4]);
 impl FourCc {
     /// The module.
     pub const PROGRAM: Self = Self(*b"DXIL");
+    /// The module with its debug information.
+    pub const DEBUG_PROGRAM: Self = Self(*b"ILDB");
     /// The optional features that the device must have.
     pub const FEATURES: Self = Self(*b"SFI0");
     /// The input, the output and the patch constant or primitive signature.

@@ -292,8 +292,9 @@ impl Usage {
             .fold(program.table_flags(), |flags, function| {
                 flags | function.total.flags
             });
-        // That UAVs do not alias is a promise of the source, which holds only while there are any.
-        let excluded = Flags::DERIVATIVES | Flags::GROUP | Flags::NO_ALIAS & !program.flags;
+        // From DXIL 1.7 on, a module that has UAVs must promise that they do not alias.
+        let may_alias = program.dxil_version < (1, 7);
+        let excluded = Flags::DERIVATIVES | Flags::GROUP | when(may_alias, Flags::NO_ALIAS);
         used & Flags::DERIVED & !excluded | program.flags & !Flags::DERIVED
     }
 }

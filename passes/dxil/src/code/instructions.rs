@@ -41,6 +41,10 @@ fn is_byte(ir: &Ir, ty: Type) -> bool {
     matches!(Shape::of(ir, ty), Shape::Integer(8))
 }
 
+fn is_odd_integer(ir: &Ir, ty: Type) -> bool {
+    matches!(Shape::of(ir, ty), Shape::Integer(width) if !matches!(width, 1 | 16 | 32 | 64))
+}
+
 /// Checks a phi, or the result of an instruction that is no operation.
 pub(super) fn check_result(cx: &mut Context, result: Value) {
     let (ir, ty) = (cx.ir, cx.ir.type_of(result));
@@ -97,6 +101,15 @@ pub(super) fn check(cx: &mut Context, op: Op, instruction: &Instruction) {
     check_precise(cx, op, instruction);
     match *instruction {
         Instruction::Operation(_) => return,
+        Instruction::Call(name) if ir.text(name).starts_with("llvm.lifetime.") => {
+            let size = operands.first().and_then(|&size| ir.constant_integer(size));
+            cx.require_of(
+                size.is_some(),
+                BitcodeValid,
+                "the size of a lifetime marker must be a constant",
+            );
+            return;
+        }
         Instruction::Call(name) if cx.program.definition(name).is_none() => {
             return operations::check_stray_call(cx, op, name);
         }
@@ -109,12 +122,13 @@ pub(super) fn check(cx: &mut Context, op: Op, instruction: &Instruction) {
         !operands.iter().any(is_undefined),
         InstrNoReadingUninitialized,
     );
-    cx.require(
-        !operands
-            .iter()
-            .any(|&operand| is_byte(ir, ir.type_of(operand))),
-        TypesI8,
-    );
+    let mut types = operands.iter().map(|&operand| ir.type_of(operand));
+    if let Some(odd) = types.find(|&ty| is_odd_integer(ir, ty)) {
+        match is_byte(ir, odd) {
+            true => cx.report(TypesI8, ""),
+            false => types::check(cx, odd),
+        }
+    }
     ir.result(op)
         .into_iter()
         .for_each(|result| check_result(cx, result));

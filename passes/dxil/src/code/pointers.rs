@@ -14,8 +14,9 @@ pub(super) fn check(cx: &mut Context, op: Op, instruction: &Instruction) {
         .result(op)
         .map_or(Type::NONE, |result| ir.type_of(result));
     match instruction {
-        Instruction::Alloca(_) | Instruction::Load(_) if is_resource(cx, operands) => {}
-        Instruction::Alloca(_) | Instruction::Load(_) => types::check(cx, result),
+        Instruction::Load(_) if is_resource(cx, operands) => {}
+        Instruction::Alloca(_) => types::check(cx, pointee(ir, result).unwrap_or(result)),
+        Instruction::Load(_) => types::check(cx, result),
         Instruction::Store(_) => types::check(cx, ir.type_of(operands[1])),
         Instruction::Operator(Operator::GetElementPtr { .. }) => {
             if !is_resource(cx, operands) {
@@ -126,13 +127,12 @@ fn check_bitcast(cx: &mut Context, from: Type, to: Type) {
             .map(|width| u64::from(width) * u64::from(ty.vector_length(ir).unwrap_or(1)))
     });
     let is_narrow = bits.iter().flatten().any(|&bits| bits < 32);
-    if cx.require(
+    cx.require(
         !(is_narrow && cx.has_minimum_precision()),
         InstrMinPrecisonBitCast,
-    ) {
-        let sizes = [from, to].map(|ty| pointee(ir, ty).map(|content| cx.program.size_of(content)));
-        cx.require(bits[0] == bits[1] || sizes[0] == sizes[1], InstrPtrBitCast);
-    }
+    );
+    let sizes = [from, to].map(|ty| pointee(ir, ty).map(|content| cx.program.size_of(content)));
+    cx.require(sizes[0] == sizes[1], InstrPtrBitCast);
 }
 
 /// A pointer to group-shared memory is a variable, an element of one, or a cast of either.

@@ -1,10 +1,11 @@
 //! The parts of the container, against the module that they describe.
 
+mod root_layout;
 mod root_signature;
 
 use rustc_hash::FxHashSet;
 use shale_dxil::Part;
-use shale_dxil::parts::{self, FourCc, PipelineState, PipelineStateFault, ProgramVersion, Words};
+use shale_dxil::parts::{self, FourCc, PipelineState, ProgramVersion, Words};
 
 use crate::Context;
 use crate::Rule::*;
@@ -83,13 +84,16 @@ fn is_compiler_version(bytes: &[u8]) -> bool {
 
 fn check_pipeline_state(cx: &mut Context, bytes: &[u8], expected: &PipelineState) {
     let name = FourCc::PIPELINE_STATE;
-    match PipelineState::from_bytes(bytes) {
-        Ok(found) if found == *expected => {}
-        Ok(found) if found.has_layout_of(expected) => {
-            cx.report(ContainerContentMatches, name);
-            cx.report(ContainerPartMatches, name);
-        }
-        Err(PipelineStateFault::UnusedItem) => cx.report(ContainerUnusedItemInTable, name),
-        _ => cx.report(ContainerContentInvalid, name),
+    let found = PipelineState::read(Words(bytes));
+    if matches!(&found, Some((found, true)) if found == expected) {
+        return;
     }
+    match found.filter(|(found, _)| found.has_layout_of(expected)) {
+        Some((found, all_used)) => {
+            cx.require_of(found == *expected, ContainerContentMatches, name);
+            cx.require_of(all_used, ContainerUnusedItemInTable, name);
+        }
+        None => cx.report(ContainerContentInvalid, name),
+    }
+    cx.report(ContainerPartMatches, name);
 }

@@ -1,9 +1,10 @@
-//! The root signature: that it is sound, and binds each resource where the shader expects it.
+//! The root signature: that it binds each resource where the shader expects it.
 
 use shale_dxil::model::Resource;
 use shale_dxil::parts::Words;
-use shale_dxil::{ResourceClass, ResourceKind, ShaderKind};
+use shale_dxil::{ResourceKind, ShaderKind};
 
+use super::root_layout::{Binding, read};
 use crate::Context;
 use crate::Rule::ContainerRootSignatureIncompatible;
 use crate::resources::label;
@@ -21,113 +22,6 @@ const STAGES: [(ShaderKind, u32, u32); 7] = [
     (ShaderKind::Amplification, 6, 0x100),
     (ShaderKind::Mesh, 7, 0x200),
 ];
-
-/// A range of registers that the root signature binds.
-#[derive(Clone, Copy)]
-struct Binding {
-    class: ResourceClass,
-    space: u32,
-    first: u32,
-    last: u32,
-    visibility: u32,
-    /// Whether it is an address in the root itself, which can only stand for a plain buffer.
-    is_address: bool,
-}
-
-impl Binding {
-    fn single(class: ResourceClass, [first, space]: [u32; 2], visibility: u32) -> Self {
-        Self {
-            class,
-            space,
-            first,
-            last: first,
-            visibility,
-            is_address: false,
-        }
-    }
-}
-
-fn read_table(
-    part: Words,
-    mut table: Words,
-    version: u32,
-    visibility: u32,
-    bindings: &mut Vec<Binding>,
-) -> Option<()> {
-    let [count, offset] = table.words()?;
-    let (mut ranges, start) = (part.at(offset)?, bindings.len());
-    for _ in 0..count {
-        let [class, length, first, space] = ranges.words()?;
-        ranges.bytes(4 * u64::from(version))?;
-        let last = if length == u32::MAX {
-            length
-        } else {
-            first.checked_add(length.checked_sub(1)?)?
-        };
-        let class =
-            ResourceClass::from_number(class).filter(|&class| class != ResourceClass::Invalid)?;
-        bindings.push(Binding {
-            last,
-            ..Binding::single(class, [first, space], visibility)
-        });
-    }
-    // Samplers have a heap of their own, so a table holds either only them or none.
-    let samplers = bindings[start..]
-        .iter()
-        .filter(|range| range.class == ResourceClass::Sampler)
-        .count();
-    (samplers == 0 || samplers == count as usize).then_some(())
-}
-
-/// The bindings and the flags of a root signature, unless it is broken.
-fn read(part: Words) -> Option<(Vec<Binding>, u32)> {
-    /// The words of a static sampler before its register, its space and its visibility.
-    const SAMPLER_STATE: u64 = 10;
-    let [
-        version @ (1 | 2),
-        parameter_count,
-        parameters,
-        sampler_count,
-        samplers,
-        flags,
-    ] = part.at(0)?.words()?
-    else {
-        return None;
-    };
-    let (mut bindings, mut parameters, mut samplers) =
-        (Vec::new(), part.at(parameters)?, part.at(samplers)?);
-    for _ in 0..parameter_count {
-        let [kind, visibility @ ..=7, offset] = parameters.words()? else {
-            return None;
-        };
-        let mut payload = part.at(offset)?;
-        // After tables come constants, and then addresses.
-        let classes = [
-            ResourceClass::CBuffer,
-            ResourceClass::CBuffer,
-            ResourceClass::Srv,
-            ResourceClass::Uav,
-        ];
-        match kind.checked_sub(1) {
-            None => read_table(part, payload, version, visibility, &mut bindings)?,
-            Some(index) => bindings.push(Binding {
-                is_address: index > 0,
-                ..Binding::single(*classes.get(index as usize)?, payload.words()?, visibility)
-            }),
-        }
-        // Tables could share their ranges, and so have far more than the part has bytes.
-        (bindings.len() <= part.0.len()).then_some(())?;
-    }
-    for _ in 0..sampler_count {
-        samplers.bytes(4 * SAMPLER_STATE)?;
-        bindings.push(Binding::single(
-            ResourceClass::Sampler,
-            samplers.words()?,
-            samplers.word()?,
-        ));
-    }
-    Some((bindings, flags))
-}
 
 /// The bindings that a stage sees, in the order of their registers.
 fn visible(bindings: &[Binding], visibility: u32) -> Vec<Binding> {
@@ -167,8 +61,9 @@ fn is_bound(bindings: &[Binding], resource: &Resource) -> bool {
 
 pub(super) fn check(cx: &mut Context, bytes: &[u8]) {
     let rule = ContainerRootSignatureIncompatible;
-    let Some((bindings, flags)) = read(Words(bytes)) else {
-        return cx.report(rule, "it is malformed");
+    let (bindings, flags) = match read(Words(bytes)) {
+        Ok(layout) => layout,
+        Err(fault) => return cx.report(rule, fault),
     };
     cx.require_of(
         !STAGES

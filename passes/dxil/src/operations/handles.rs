@@ -15,14 +15,11 @@ fn resolve(cx: &mut Context, handle: Value) -> Option<ResourceProperties> {
         .properties_of(handle)
         .filter(|view| view.class != ResourceClass::Invalid);
     if found.is_none() {
-        cx.report(
-            if cx.ir.constant(handle).is_some() {
-                InstrNoReadingUninitialized
-            } else {
-                InstrHandleNotFromCreateHandle
-            },
-            "",
+        cx.require(
+            cx.ir.constant(handle).is_none(),
+            InstrNoReadingUninitialized,
         );
+        cx.report(InstrHandleNotFromCreateHandle, "");
     }
     found
 }
@@ -43,6 +40,8 @@ fn check_binding(cx: &mut Context, call: Invocation) {
             InstrOpConstRange,
             "the index",
         );
+    } else {
+        cx.report(InstrOpConstRange, "the binding");
     }
 }
 
@@ -53,17 +52,9 @@ fn check_creation(cx: &mut Context, call: Invocation) {
         SmOpcodeInInvalidFunction,
         "CreateHandle is for shaders up to model 6.5",
     );
-    let is_named = call
-        .integer(Param::ResourceClass)
-        .and(call.integer(Param::RangeId))
-        .is_some();
+
     let Some(resource) = cx.program.bound_resource(call) else {
-        cx.require_of(
-            !is_named,
-            InstrOpConstRange,
-            "no resource has this class and id",
-        );
-        return;
+        return cx.report(InstrOpConstRange, "no resource has this class and id");
     };
     let registers = u64::from(resource.lower_bound)..=resource.upper_bound().into();
     cx.require_of(

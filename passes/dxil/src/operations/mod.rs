@@ -51,12 +51,13 @@ pub(crate) fn check_stray_call(cx: &mut Context, op: Op, callee: Name) {
     let result = ir
         .result(op)
         .map_or(Type::NONE, |result| ir.type_of(result));
-    let overload = opcode.overload(ir, &ir.operands(op)[1..], result);
+    let overload = opcode.find_overload(ir, &ir.operands(op)[1..], result);
+    let has_overload = opcode.has_overload(ir, overload);
     cx.report(
-        if overload.is_some_and(|ty| !opcode.has_overload(ir, ty)) {
-            InstrOload
-        } else {
+        if has_overload {
             InstrCallOload
+        } else {
+            InstrOload
         },
         detail,
     );
@@ -88,6 +89,7 @@ pub(crate) fn check(cx: &mut Context, call: Invocation, observed: &mut Observed)
     if !cx.has_model(9) {
         cx.require(overload.vector_length(ir).is_none(), InstrOload);
     }
+    check_late_features(cx, call);
     check_constants(cx, call);
     check_result_users(cx, call);
     handles::check(cx, call);
@@ -110,12 +112,36 @@ pub(crate) fn check(cx: &mut Context, call: Invocation, observed: &mut Observed)
     }
 }
 
+/// The uses of older operations that shader model 6.6 brought.
+fn check_late_features(cx: &mut Context, call: Invocation) {
+    if cx.has_model(6) {
+        return;
+    }
+    let is_atomic = matches!(
+        call.opcode,
+        Opcode::AtomicBinOp | Opcode::AtomicCompareExchange
+    );
+    cx.require_of(
+        !(is_atomic && call.result_type() == Type::I64),
+        SmOpcodeInInvalidFunction,
+        "a 64-bit atomic needs shader model 6.6",
+    );
+    let derives =
+        call.opcode.operation().takes_derivatives() && cx.program.model.kind.has_thread_group();
+    cx.require_of(
+        !derives,
+        SmOpcodeInInvalidFunction,
+        "a derivative in a thread group needs shader model 6.6",
+    );
+}
+
 fn check_constants(cx: &mut Context, call: Invocation) {
     let names = call.opcode.operation().spellings;
     for (position, (formal, value)) in call
         .operands()
         .enumerate()
-        .filter(|(_, (formal, _))| formal.constant)
+        // `dxv` takes any value for whether an index is uniform.
+        .filter(|(_, (formal, _))| formal.constant && formal.name != Param::NonUniformIndex)
     {
         let name =
             std::fmt::from_fn(|f| f.write_str(names.split(',').nth(position).unwrap_or_default()));

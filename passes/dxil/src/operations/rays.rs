@@ -6,7 +6,7 @@ use crate::Context;
 use crate::Rule::*;
 
 pub(super) fn check(cx: &mut Context, call: Invocation) {
-    if call.opcode < Opcode::AllocateRayQuery {
+    if call.opcode < Opcode::AllocateRayQuery || call.opcode == Opcode::HitObjectAttributes {
         return;
     }
     if call.get(Param::HitObject).is_some() {
@@ -15,7 +15,7 @@ pub(super) fn check(cx: &mut Context, call: Invocation) {
     match call.opcode {
         Opcode::AllocateRayQuery2 => check_query_flags(cx, call),
         Opcode::MaybeReorderThread => check_coherence_hint(cx, call),
-        opcode if (Opcode::HitObjectTraceRay..=Opcode::HitObjectAttributes).contains(&opcode) => {
+        opcode if (Opcode::HitObjectTraceRay..Opcode::HitObjectAttributes).contains(&opcode) => {
             check_hit_object(cx, call);
         }
         _ => {}
@@ -38,7 +38,7 @@ fn check_query_flags(cx: &mut Context, call: Invocation) {
 
 fn check_coherence_hint(cx: &mut Context, call: Invocation) {
     let bits = Param::NumCoherenceHintBitsFromLSB;
-    let has_hint = call.is_given(Param::CoherenceHint) || call.integer(bits) == Some(0);
+    let has_hint = call.is_given(Param::CoherenceHint) || call.integer(bits).unwrap_or(0) == 0;
     cx.require(
         call.is_given(bits) && has_hint,
         InstrMayReorderThreadUndefCoherenceHintParam,

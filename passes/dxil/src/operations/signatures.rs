@@ -84,7 +84,8 @@ pub(super) fn check(cx: &mut Context, call: Invocation, observed: &mut Observed)
         }
         _ => check_stage_operands(cx, call, entry),
     }
-    if let Some(which) = signature
+    // `dxv` does not look at which patch constant is read.
+    if let Some(which) = signature.filter(|_| call.opcode != LoadPatchConstant)
         && let Some((position, column)) = check_access(cx, call, &entry.signatures[which].elements)
         && call.get(Param::Value).is_some()
     {

@@ -15,7 +15,7 @@ const COORDINATES: [Param; 4] = [Param::Coord0, Param::Coord1, Param::Coord2, Pa
 /// How many numbers of each sort a kind of resource takes or gives.
 #[derive(Clone, Copy)]
 struct Counts {
-    /// Coordinates without the index in an array, and so derivatives too.
+    /// Coordinates without the index in an array.
     axes: usize,
     coordinates: usize,
     offsets: usize,
@@ -57,10 +57,10 @@ fn check_given(cx: &mut Context, values: &[Value], count: usize, [missing, surpl
     );
 }
 
-fn check_coordinates(cx: &mut Context, call: Invocation, names: &[Param], count: usize) {
+fn check_coordinates(cx: &mut Context, call: Invocation, count: usize) {
     check_given(
         cx,
-        &call.all(names),
+        &call.all(&COORDINATES),
         count,
         [InstrResourceCoordinateMiss, InstrResourceCoordinateTooMany],
     );
@@ -69,11 +69,7 @@ fn check_coordinates(cx: &mut Context, call: Invocation, names: &[Param], count:
 fn check_offsets(cx: &mut Context, call: Invocation, kind: ResourceKind) {
     let (ir, offsets) = (cx.ir, call.all(&OFFSETS));
     let (count, is_gather) = (counts(kind).offsets, offsets.len() == 2);
-    if is_gather
-        && offsets
-            .iter()
-            .any(|&offset| ir.constant_integer(offset).is_none())
-    {
+    if is_gather && offsets.iter().any(|&offset| ir.constant(offset).is_none()) {
         return;
     }
     if !call.is_given(Param::Offset0) {
@@ -101,7 +97,7 @@ fn check_offsets(cx: &mut Context, call: Invocation, kind: ResourceKind) {
         })
     };
     cx.require(
-        is_gather || cx.has_model(7) || offsets.iter().take(count).all(is_small),
+        is_gather || cx.has_model(7) || offsets.iter().all(is_small),
         InstrTextureOffset,
     );
 }
@@ -157,19 +153,8 @@ fn check_sample(cx: &mut Context, call: Invocation, view: ResourceProperties) {
         );
     }
     if suits && is_srv {
-        check_coordinates(cx, call, &COORDINATES, counts(kind).coordinates);
-        check_coordinates(
-            cx,
-            call,
-            &[Param::Ddx0, Param::Ddx1, Param::Ddx2],
-            counts(kind).axes,
-        );
-        check_coordinates(
-            cx,
-            call,
-            &[Param::Ddy0, Param::Ddy1, Param::Ddy2],
-            counts(kind).axes,
-        );
+        check_coordinates(cx, call, counts(kind).coordinates);
+
         check_offsets(cx, call, kind);
     }
 }
@@ -182,7 +167,7 @@ fn check_gather(cx: &mut Context, call: Invocation, view: ResourceProperties) {
     if check_sampler(cx, call, view)
         && cx.require(is_flat || view.kind.is_cube(), InstrResourceKindForGather)
     {
-        check_coordinates(cx, call, &COORDINATES, counts(view.kind).coordinates);
+        check_coordinates(cx, call, counts(view.kind).coordinates);
         check_offsets(cx, call, view.kind);
     }
 }
@@ -190,7 +175,7 @@ fn check_gather(cx: &mut Context, call: Invocation, view: ResourceProperties) {
 fn check_level_of_detail(cx: &mut Context, call: Invocation, view: ResourceProperties) {
     let is_sampled = view.kind.is_texture() && !view.kind.is_multisampled();
     if check_sampler(cx, call, view) && cx.require(is_sampled, InstrResourceKindForCalcLOD) {
-        check_coordinates(cx, call, &COORDINATES, counts(view.kind).axes);
+        check_coordinates(cx, call, counts(view.kind).axes);
     }
 }
 
@@ -247,9 +232,7 @@ pub(super) fn check(cx: &mut Context, call: Invocation, view: ResourceProperties
     let kind = view.kind;
     match call.opcode {
         _ if call.is_sample() => check_sample(cx, call, view),
-        Opcode::TextureGather | Opcode::TextureGatherCmp | Opcode::TextureGatherRaw => {
-            check_gather(cx, call, view)
-        }
+        Opcode::TextureGather | Opcode::TextureGatherCmp => check_gather(cx, call, view),
         Opcode::TextureLoad => check_load(cx, call, view),
         Opcode::GetDimensions => check_dimensions(cx, call, kind),
         Opcode::CalculateLOD => check_level_of_detail(cx, call, view),
@@ -258,7 +241,9 @@ pub(super) fn check(cx: &mut Context, call: Invocation, view: ResourceProperties
                 view.class == ResourceClass::Uav,
                 InstrResourceClassForUAVStore,
             );
-            buffers::check_written(cx, call, true);
+            if call.opcode == Opcode::TextureStore {
+                buffers::check_written(cx, call, true);
+            }
             cx.require(
                 kind.is_texture() && !kind.is_cube(),
                 InstrResourceKindForTextureStore,

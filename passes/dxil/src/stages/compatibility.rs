@@ -52,15 +52,9 @@ pub(super) fn check(cx: &mut Context, entry: &Entry) {
     let culprits: Vec<_> = callees
         .flat_map(|callee| conflicts(cx, entry, callee.own).map(|rule| (callee.name, rule)))
         .collect();
-    cx.report(
-        if culprits.is_empty() {
-            SmIncompatibleOperation
-        } else {
-            SmIncompatibleCallInEntry
-        },
-        "",
-    );
     unexplained.retain(|rule| culprits.iter().all(|culprit| culprit.1 != *rule));
+    cx.require(culprits.is_empty(), SmIncompatibleCallInEntry);
+    cx.require(unexplained.is_empty(), SmIncompatibleOperation);
     for (function, rule) in unexplained
         .into_iter()
         .map(|rule| (main.name, rule))

@@ -58,10 +58,17 @@ fn check_hull(cx: &mut Context, entry: &Entry, has_body: bool) {
         hull.output_points,
     );
 
-    cx.require(
-        has_body || hull.input_points == hull.output_points,
-        SmHullPassThruControlPointCountMatch,
-    );
+    if !has_body {
+        cx.require(
+            hull.input_points == hull.output_points,
+            SmHullPassThruControlPointCountMatch,
+        );
+        cx.at_most(
+            scalars(entry.outputs(), hull.output_points),
+            3968u32,
+            SmOutputControlPointsTotalScalars,
+        );
+    }
     cx.require(
         (1..=4).contains(&hull.partitioning),
         MetaTessellatorPartition,

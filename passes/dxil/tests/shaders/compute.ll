@@ -1,9 +1,11 @@
 ; Bitcode.Valid: + %a = add i32 %b, 1 %b = add i32 1, 2
+; Bitcode.Valid: ^ !llvm.ident = !{!{i32 1}}
 ; Decl.DxilFnExtern: ^ declare void @outside() && + call void @outside()
 ; Decl.DxilNsReserved: ^ define internal void @dx.mine() { ret void }
 ; Decl.FnAttribute: @main() { => @main() "speed"="high" {
 ; Decl.FnFlattenParam: ^ define internal void @takes(%Settings* %s) { ret void }
 ; Decl.NotUsedExternal: ^ @outside = external global i32 && + %a = load i32, i32* @outside
+; Decl.NotUsedExternal: ^ @far = internal addrspace(1) global i32 0 && + %a = load i32, i32 addrspace(1)* @far
 ; Decl.UsedExternalFunction: ^ declare i32 @dx.op.groupId.i32(i32, i32)
 ; Decl.UsedInternal: ^ @idle = internal global i32 0
 ; Flow.DeadLoop: label %4, label %11 => label %4, label %4 && [ %7, %4 ] => [ %7, %4 ], [ %7, %4 ]
@@ -28,6 +30,7 @@
 ; Instr.ExtractValue: + %a = extractvalue %Settings { i32 1, float 2.0 }, 0
 ; Instr.FailToResloveTGSMPointer: + %a = select i1 %10, i32 addrspace(3)* %2, i32 addrspace(3)* %2
 ; Instr.HandleNotFromCreateHandle: %12 = call => %a = select i1 %10, %dx.types.Handle %results_UAV_buf, %dx.types.Handle %results_UAV_buf %12 = call && i32 69, %dx.types.Handle %results_UAV_buf => i32 69, %dx.types.Handle %a
+; Instr.HandleNotFromCreateHandle: i32 69, %dx.types.Handle %results_UAV_buf => i32 69, %dx.types.Handle undef
 ; Instr.IllegalDXILOpCode: i32 23, float => i32 999, float
 ; Instr.IllegalDXILOpFunction: i32 93, i32 0 => i32 94, i32 0
 ; Instr.InBoundsAccess: @total, i32 0, i32 %1 => @total, i32 0, i32 2
@@ -46,6 +49,7 @@
 ; Instr.OpConst: i32 80, i32 9 => i32 80, i32 %1
 ; Instr.OpConstRange: i8 1, i32 1, i32 1, i1 => i8 1, i32 1, i32 2, i1
 ; Instr.PtrBitCast: + %a = alloca i32 %b = bitcast i32* %a to double*
+; Instr.PtrBitCast: + %a = alloca [2 x i32] %b = bitcast [2 x i32]* %a to float*
 ; Instr.ReorderCoherentRequiresSM69: !{i32 0, i32 9} => !{i32 0, i32 9, i32 4, i1 true}
 ; Instr.ResourceClassForLoad: i32 139, %dx.types.Handle %bytes_texture_rawbuf => i32 139, %dx.types.Handle %Settings_cbuffer
 ; Instr.ResourceClassForUAVStore: i32 69, %dx.types.Handle %results_UAV_buf => i32 69, %dx.types.Handle %bytes_texture_rawbuf
@@ -73,6 +77,9 @@
 ; Meta.ValueRange: i32 0, i32 %1 => i32 0, i32 %1, !dx.nonuniform !{i32 2}
 ; Meta.VersionSupported: !{i32 1, i32 10} => !{i32 1, i32 40}
 ; Meta.WellFormed: unroll.disable => spin
+; Meta.WellFormed: !21 = !{!22} => !21 = !{!22, !22}
+; Meta.WellFormed: !{i32 0, !23, !23} => !{i32 0, null, !23}
+; Meta.WellFormed: ^ !dx.viewIdState = !{!26}
 ; Sm.64bitRawBufferLoadStore: ^ declare void @dx.op.rawBufferStore.i64(i32, %dx.types.Handle, i32, i32, i64, i64, i64, i64, i8, i32) && + call void @dx.op.rawBufferStore.i64(i32 140, %dx.types.Handle %counts_UAV_structbuf, i32 0, i32 0, i64 1, i64 undef, i64 undef, i64 undef, i8 1, i32 8)
 ; Sm.CBufferArrayOffsetAlignment: type { i32, float } => type { i32, [1 x float] }
 ; Sm.CBufferElementOverflow: !"scale", i32 3, i32 4 => !"scale", i32 3, i32 8
@@ -82,6 +89,7 @@
 ; Sm.CSNoSignatures: !"main", null => !"main", !{!{!{i32 0, !"A", i8 9, i8 0, !{i32 0}, i8 0, i32 1, i8 1, i32 0, i8 0, null}}, null, null}
 ; Sm.CounterOnlyOnStructBuf: i32 10, i1 false, i1 false => i32 10, i1 false, i1 true
 ; Sm.DxilVersion: !{i32 1, i32 2} => !{i32 1, i32 1}
+; Sm.DxilVersion: !1 = !{i32 1, i32 2} => !1 = !{i32 2, i32 2}
 ; Sm.IncompatibleCallInEntry: ^ define internal void @slope() { %a = call float @dx.op.unary.f32(i32 83, float 1.0) ret void } && + call void @slope()
 ; Sm.IncompatibleDerivInComputeShaderModel: i32 23, float => i32 83, float
 ; Sm.IncompatibleOperation: i32 23, float => i32 83, float
@@ -97,6 +105,7 @@
 ; Sm.Name: !"cs", i32 6, i32 2 => !"cs", i32 6, i32 10
 ; Sm.Opcode: ^ declare void @dx.op.discard(i32, i1) && + call void @dx.op.discard(i32 82, i1 true)
 ; Sm.OpcodeInInvalidFunction: !"cs", i32 6, i32 2 => !"cs", i32 6, i32 6
+; Sm.OpcodeInInvalidFunction: + %a = call i64 @dx.op.atomicBinOp.i64(i32 78, %dx.types.Handle %results_UAV_buf, i32 0, i32 0, i32 undef, i32 undef, i64 1) && ^ declare i64 @dx.op.atomicBinOp.i64(i32, %dx.types.Handle, i32, i32, i32, i32, i64)
 ; Sm.ROVOnlyInPS: i1 false, !11 => i1 true, !11
 ; Sm.ResourceRangeOverlap: !"results", i32 0, i32 1 => !"results", i32 0, i32 0
 ; Sm.SampleCountOnlyOn2DMS: i32 11, i32 0 => i32 11, i32 4
@@ -107,8 +116,9 @@
 ; Types.Defined: + %a = alloca fp128
 ; Types.I8: + %a = trunc i32 %1 to i8
 ; Types.IntWidth: + %a = trunc i32 %1 to i24
+; Types.IntWidth: + %a = icmp eq i7 0, 0
 ; Types.NoMultiDim: + %a = alloca [2 x [2 x float]]
-; Types.NoPtrToPtr: + %a = alloca float*
+; Types.NoPtrToPtr: + %a = alloca float**
 ; Types.NoVector: + %a = alloca <2 x float>
 
 target datalayout = "e-m:e-p:32:32-i1:32-i8:32-i16:32-i32:32-i64:64-f16:32-f32:32-f64:64-n8:16:32:64"

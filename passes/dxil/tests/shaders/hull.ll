@@ -9,6 +9,7 @@
 ; Sm.IsoLineOutputPrimitiveMismatch: i32 2, float 6 => i32 3, float 6
 ; Sm.OpcodeInInvalidFunction: + %a = call i32 @dx.op.outputControlPointID.i32(i32 107)
 ; Sm.OutputControlPointCountRange: @patch, i32 2, i32 2 => @patch, i32 2, i32 0
+; Sm.OutputControlPointsTotalScalars: !{void ()* @main, => !{null, && @patch, i32 2, i32 2 => @patch, i32 32, i32 32 && i8 2, i32 1, i8 1 => i8 2, i32 32, i8 4
 ; Sm.TessFactorForDomain: i8 9, i8 25 => i8 9, i8 0
 ; Sm.TessFactorSizeMatchDomain: i8 0, i32 2, i8 1 => i8 0, i32 3, i8 1
 ; Sm.TriOutputPrimitiveMismatch: i32 2, i32 2, i32 1 => i32 2, i32 2, i32 2

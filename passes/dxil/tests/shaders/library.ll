@@ -11,6 +11,7 @@
 ; Decl.ResourceInFnSig: ^ define void @takes(%struct.RWByteAddressBuffer* %buffer) { ret void }
 ; Decl.ShaderMissingArg: i32 8, i32 11 => i32 8, i32 10
 ; Decl.ShaderReturnVoid: ^ define float @gives() { ret float 1.0 } && void ()* @generate, !"generate" => float ()* @gives, !"gives"
+; Decl.UsedInternal: %1 = load %dx.types.Handle, %dx.types.Handle* @output => %1 = load %dx.types.Handle, %dx.types.Handle* null
 ; Flow.FunctionCall: i32 8, i32 11 => i32 8, i32 7
 ; Instr.BarrierFlagInvalid: i32 244, i32 1 => i32 244, i32 16
 ; Instr.BarrierNonConstantFlagArgument: i32 244, i32 1 => i32 244, i32 %1
@@ -23,6 +24,7 @@
 ; Instr.ResourceUser: + %a = icmp eq %dx.types.Handle* @output, null
 ; Instr.SVConflictingLaunchMode: i32 13, i32 2 => i32 13, i32 3
 ; Instr.UndefHitObject: %dx.types.HitObject %3 => %dx.types.HitObject undef
+; Meta.FlagsUsage: i64 8623489040 => i64 33554448
 ; Sm.IncompatibleDerivLaunch: i32 13, i32 2 => i32 13, i32 3 && ^ declare float @dx.op.unary.f32(i32, float) && store i32 %1 => %a = call float @dx.op.unary.f32(i32 83, float 1.0) store i32 %1
 ; Sm.RayShaderPayloadSize: i32 11, i32 6, i32 4 => i32 11, i32 6, i32 3
 ; Sm.RayShaderSignatures: !"miss", null => !"miss", !{!{!{i32 0, !"A", i8 9, i8 0, !22, i8 0, i32 1, i8 1, i32 0, i8 0, null}}, null, null}

@@ -1,11 +1,12 @@
 //! The container that holds a module's bitcode and the other parts.
 
+mod debug;
 mod digest;
 mod layout;
 
 pub(crate) use layout::{Extent, MAGIC};
 use md5::{Digest, Md5};
-use shale_dxil::model::Program;
+use shale_dxil::model::{Malformed, Program};
 use shale_dxil::parts::{self, Bytes, FourCc, ProgramVersion};
 use shale_dxil::usage::Usage;
 use shale_dxil::{Part, parts::read_subobjects};
@@ -38,8 +39,9 @@ pub(crate) fn read(ir: &mut Ir, file: Extent) -> Result<Op> {
     );
     for (position, (name, part)) in parts.into_iter().enumerate() {
         // The hash of the bitcode alone is taken anew whenever that is written.
-        let is_derived =
-            position == program || (name == FourCc::HASH && part.bytes.starts_with(&[0; 4]));
+        let is_plain_hash =
+            matches!(part.bytes, [0, 0, 0, 0, hash @ ..] if hash.len() == Md5::output_size());
+        let is_derived = position == program || (name == FourCc::HASH && is_plain_hash);
         let content = (!is_derived).then(|| Bytes(part.bytes.to_vec()));
         let subobjects = (name == FourCc::RUNTIME_DATA)
             .then(|| read_subobjects(ir, part.bytes))
@@ -63,64 +65,86 @@ pub(crate) fn read(ir: &mut Ir, file: Extent) -> Result<Op> {
     Ok(module)
 }
 
-/// The container for a `dxil.module` that has been restored.
-pub(crate) fn write(ir: &mut Ir, module: Op) -> Result<Vec<u8>> {
-    let bitcode = bitcode::write(ir, module)?;
-    let ir = &*ir;
-    let analysis = Program::new(ir, module).map(|program| (Usage::new(&program), program));
-    let analysis = || {
-        analysis.as_ref().map_err(|fault| {
-            ir.error(
-                module,
-                format!("cannot derive the container's parts: {fault}"),
-            )
+/// What the parts that have no content of their own are made from.
+struct Sources<'a> {
+    ir: &'a Ir,
+    module: Op,
+    bitcode: &'a [u8],
+    analysis: Result<(Usage, Program<'a>), Malformed>,
+}
+
+impl Sources<'_> {
+    fn analysis(&self) -> Result<&(Usage, Program<'_>)> {
+        self.analysis.as_ref().map_err(|fault| {
+            let message = format!("cannot derive the container's parts: {fault}");
+            self.ir.error(self.module, message)
         })
-    };
-    let derive = |name, part: Option<&Part>| match name {
-        FourCc::HASH => Ok(hash_part(&bitcode)),
-        FourCc::PROGRAM => {
-            let own = part.and_then(|part| part.version);
-            Ok(layout::join_program(
-                own.map_or_else(
-                    || analysis().map(|(_, program)| ProgramVersion::of(program)),
-                    Ok,
-                )?,
-                &bitcode,
-            ))
+    }
+
+    fn version(&self) -> Result<ProgramVersion> {
+        Ok(ProgramVersion::of(&self.analysis()?.1))
+    }
+
+    /// The content of the part `name`, which the module lists as `part` or not at all.
+    fn content(&self, name: FourCc, part: Option<&Part>) -> Result<Vec<u8>> {
+        if let Some(Bytes(content)) = part.and_then(|part| part.content.clone()) {
+            return Ok(content);
         }
-        _ => {
-            let ((usage, program), subobjects) =
-                (analysis()?, part.map_or(&[][..], |part| &part.subobjects));
-            let content = parts::derive(program, usage, name, subobjects);
-            content.ok_or_else(|| {
-                ir.error(
-                    module,
-                    format!("the part {name} does not follow from this module, and has no content"),
-                )
-            })
-        }
-    };
-    let listed = parts::listed(ir, module).map(|part| {
-        let name = FourCc::from_name(ir, part.name)
-            .ok_or_else(|| ir.op_error(part.op, "must have a name of four bytes"))?;
-        Ok((
-            name,
-            part.content
-                .clone()
-                .map_or_else(|| derive(name, Some(&part)), |content| Ok(content.0))?,
-        ))
-    });
-    let mut contents = listed.collect::<Result<Vec<_>>>()?;
-    if contents.is_empty() {
-        for name in parts::required(&analysis()?.1)
-            .into_iter()
-            .chain([FourCc::HASH])
-        {
-            contents.push((name, derive(name, None)?));
+        match name {
+            FourCc::HASH => Ok(hash_part(self.bitcode)),
+            FourCc::PROGRAM => {
+                let own = part.and_then(|part| part.version);
+                let version = own.map_or_else(|| self.version(), Ok)?;
+                Ok(layout::join_program(version, self.bitcode))
+            }
+            _ => {
+                let (usage, program) = self.analysis()?;
+                let subobjects = part.map_or(&[][..], |part| &part.subobjects);
+                parts::derive(program, usage, name, subobjects).ok_or_else(|| {
+                    let problem = "does not follow from this module, and has no content";
+                    self.ir
+                        .error(self.module, format!("the part {name} {problem}"))
+                })
+            }
         }
     }
+}
+
+/// The container for a `dxil.module` that has been restored.
+pub(crate) fn write(ir: &mut Ir, module: Op) -> Result<Vec<u8>> {
+    let lists_parts = parts::listed(ir, module).next().is_some();
+    let (mut bitcode, mut with_debug_information) = (bitcode::write(ir, module)?, None);
+    if !lists_parts && let Some(stripped) = debug::stripped_copy(ir, module) {
+        let without = bitcode::write(ir, stripped);
+        ir.erase(stripped);
+        with_debug_information = Some(std::mem::replace(&mut bitcode, without?));
+    }
+    let sources = Sources {
+        ir,
+        module,
+        bitcode: &bitcode,
+        analysis: Program::new(ir, module).map(|program| (Usage::new(&program), program)),
+    };
+    let mut contents = Vec::new();
+    for part in parts::listed(ir, module) {
+        let name = FourCc::from_name(ir, part.name)
+            .ok_or_else(|| ir.op_error(part.op, "must have a name of four bytes"))?;
+        contents.push((name, sources.content(name, Some(&part))?));
+    }
+    if !lists_parts {
+        let required = parts::required(&sources.analysis()?.1);
+        for name in required.into_iter().chain([FourCc::HASH]) {
+            contents.push((name, sources.content(name, None)?));
+        }
+    }
+    if let Some(bitcode) = with_debug_information {
+        contents.push((
+            FourCc::DEBUG_PROGRAM,
+            layout::join_program(sources.version()?, &bitcode),
+        ));
+    }
     if !contents.iter().any(|&(name, _)| name == FourCc::PROGRAM) {
-        contents.push((FourCc::PROGRAM, derive(FourCc::PROGRAM, None)?));
+        contents.push((FourCc::PROGRAM, sources.content(FourCc::PROGRAM, None)?));
     }
     layout::join(&contents)
 }

@@ -4,15 +4,19 @@
 //! [`restore`] would put back before the module is written. So a valid module stays valid when its
 //! code changes, and an invalid one keeps its faults. This is the declarations of operations, the
 //! shader flags and most of the container's parts; and `restore` drops the declarations and
-//! internal variables that have lost their last use.
+//! variables that have lost their last use.
+
+mod unused;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use shale_ir::builtin::{ArrayAttr, DictionaryAttr};
-use shale_ir::{Attribute, Builder, Ir, Name, Op, SymbolTable, Type};
+use shale_ir::{Attribute, Builder, Ir, Op, SymbolTable, Type};
 
+use self::unused::{drop_unused_symbols, mentioned_symbols, unused_symbols};
+pub use self::unused::{must_be_used, used_symbols};
 use crate::model::{FLAGS_TAG, Program};
 use crate::parts::{self, FourCc, ProgramVersion};
-use crate::usage::{self, Usage};
+use crate::usage::Usage;
 use crate::*;
 
 /// One op for each function that the operations in `module` call, with its name.
@@ -45,59 +49,6 @@ fn standard_declaration(ir: &mut Ir, op: Op) -> Option<(Type, Modifiers)> {
             ..Modifiers::default()
         },
     ))
-}
-
-/// The symbols that an operation or an initializer uses, and those in `references`.
-pub fn used_symbols(
-    ir: &Ir,
-    module: Op,
-    references: impl Iterator<Item = impl AsRef<[Name]>>,
-) -> FxHashSet<Name> {
-    let mut used = FxHashSet::default();
-    references.for_each(|names| used.extend(names.as_ref()));
-    for op in ir.children(module) {
-        if let Some(initializer) = ir.get::<Global>(op).and_then(|global| global.initializer) {
-            constants::visit_symbols(ir, initializer, &mut |name| _ = used.insert(name));
-        }
-    }
-    used.extend(
-        operations_by_function(ir, module)
-            .iter()
-            .filter_map(|(name, _)| ir.existing_name(name)),
-    );
-    used
-}
-
-/// Whether DXIL forbids `op` to be there if nothing uses it.
-pub fn must_be_used(ir: &Ir, op: Op) -> bool {
-    match ir.get::<Global>(op) {
-        Some(global) => {
-            global.linkage.is_some_and(Linkage::is_local)
-                || address_space_of(ir, global.ty) == Some(address_space::GROUP_SHARED)
-        }
-        None => ir.is::<Function>(op) && ir.body(op).is_none(),
-    }
-}
-
-fn unused_symbols(ir: &Ir, module: Op) -> Vec<Op> {
-    let used = used_symbols(
-        ir,
-        module,
-        ir.children(module).flat_map(|op| usage::references(ir, op)),
-    );
-    let is_unused = |op| ir.symbol_name(op).is_some_and(|name| !used.contains(&name));
-    ir.children(module)
-        .filter(|&op| must_be_used(ir, op) && is_unused(op))
-        .collect()
-}
-
-/// The symbols that anything refers to, metadata included.
-fn mentioned_symbols(ir: &Ir, module: Op) -> FxHashSet<Name> {
-    let mut mentioned = FxHashSet::default();
-    ir.visit_references(module, &mut Default::default(), |name| {
-        _ = mentioned.insert(name)
-    });
-    mentioned
 }
 
 fn strip_declarations(ir: &mut Ir, module: Op) {
@@ -202,70 +153,6 @@ fn restore_flags(ir: &mut Ir, module: Op) -> Option<()> {
     });
     NamedMetadata::set_nodes(ir, entries.op, records);
     Some(())
-}
-
-/// Takes the symbols `gone` out of the metadata that only describes them.
-fn forget_descriptions(ir: &mut Ir, module: Op, gone: &FxHashSet<Name>) {
-    let is_gone = |ir: &Ir, constant| {
-        constants::base_symbol(ir, constant).is_some_and(|name| gone.contains(&name))
-    };
-    for node in ir
-        .children(module)
-        .filter_map(|op| ir.get::<Metadata>(op))
-        .collect::<Vec<_>>()
-    {
-        let Some(&DebugAttr { kind, fields }) = node.content.get(ir) else {
-            continue;
-        };
-        let kept = Modifiers::entries(ir, Some(fields))
-            .iter()
-            .copied()
-            .filter(|&(_, value)| !is_gone(ir, value));
-        let fields = ir.intern(DictionaryAttr::new(ir, kept));
-        let content = ir.intern(DebugAttr { kind, fields });
-        Metadata::set_content(ir, node.op, content);
-    }
-    let Some(list) = MetadataTable::new(ir, module).named("dx.typeAnnotations") else {
-        return;
-    };
-    let forget = |ir: &mut Ir, operands: &mut Vec<Attribute>| {
-        let (tag, pairs) = operands.as_rchunks();
-        let kept = pairs
-            .iter()
-            .filter(|&&[subject, _]| !is_gone(ir, subject))
-            .flatten();
-        *operands = tag.iter().chain(kept).copied().collect();
-    };
-    let nodes = list
-        .nodes
-        .iter()
-        .map(|&node| change_tuple(ir, module, node, forget))
-        .collect();
-    NamedMetadata::set_nodes(ir, list.op, nodes);
-}
-
-fn drop_unused_symbols(ir: &mut Ir, module: Op) {
-    let mut unused = unused_symbols(ir, module);
-    unused.retain(|&op| !KEEP_UNUSED.is_on(ir, op));
-    if unused.is_empty() {
-        return;
-    }
-    let idle: Vec<_> = ir
-        .walk(module)
-        .filter(|&op| ir.is::<ConstantOp>(op) && ir.is_dead(op))
-        .collect();
-    idle.into_iter().for_each(|constant| ir.erase(constant));
-    forget_descriptions(
-        ir,
-        module,
-        &unused.iter().filter_map(|&op| ir.symbol_name(op)).collect(),
-    );
-    let mentioned = mentioned_symbols(ir, module);
-    unused.retain(|&op| {
-        ir.symbol_name(op)
-            .is_some_and(|name| !mentioned.contains(&name))
-    });
-    unused.into_iter().for_each(|op| ir.erase(op));
 }
 
 /// Gives each edge that LLVM could not tell from an earlier one a block of its own. A phi has one
