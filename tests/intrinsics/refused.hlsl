@@ -6,11 +6,11 @@ SamplerComparisonState shadow;
 RWByteAddressBuffer words;
 
 // RUN: not shale compile -T ps_6_6 -E offset %s 2>&1 | FileCheck %s --check-prefix=OFFSET
-// OFFSET: :[[@LINE+1]]:{{.*}} the offset of a sample must be a constant
+// OFFSET: :[[@LINE+1]]:{{.*}} the offset of a sample or a load must be a constant
 float4 offset(float2 at : AT, int2 by : BY) : SV_Target { return image.Sample(linear_sampler, at, by); }
 
 // RUN: not shale compile -T vs_6_6 -E vertex %s 2>&1 | FileCheck %s --check-prefix=VERTEX
-// VERTEX: :[[@LINE+1]]:{{.*}} an implicit level of detail is not possible in a vertex shader
+// VERTEX: :[[@LINE+1]]:{{.*}} this stage has no implicit level of detail
 float4 vertex(float2 at : AT) : SV_Position { return image.Sample(linear_sampler, at); }
 
 // RUN: not shale compile -T cs_6_6 -E odd_group %s 2>&1 | FileCheck %s --check-prefix=GROUP
@@ -27,10 +27,10 @@ float4 green(float2 at : AT) : SV_Target { return image.GatherCmpGreen(shadow, a
 float4 smooth(float4 color : COLOR) : SV_Target { return GetAttributeAtVertex(color, 1); }
 #endif
 
-// Code that never runs may use anything.
+// Code that never runs may take a derivative.
 // RUN: shale compile -T vs_6_6 -E dead %s -Fo %t.spv
-float4 sample_if(bool wanted) { return wanted ? image.Sample(linear_sampler, 0.5) : 0; }
-float4 dead() : SV_Position { return sample_if(false); }
+float4 slope_if(bool wanted, float4 of) { return wanted ? ddx(of) : 0; }
+float4 dead(float4 at : AT) : SV_Position { return slope_if(false, at); }
 
 // RUN: not shale compile -T cs_6_6 -E format %s 2>&1 | FileCheck %s --check-prefix=FORMAT
 // FORMAT: :[[@LINE+2]]:{{.*}} an atomic operation needs an image whose format is r32i

@@ -17,9 +17,8 @@ float4 main(float4 at : AT, int2 offset : OFFSET) : SV_Target {
     sum += flat.GatherGreen(linear_sampler, at.xy, offset);
     // CHECK: OpImageGather %v4float {{.*}} %uint_0 ConstOffsets
     sum += flat.GatherRed(linear_sampler, at.xy, int2(0, 1), int2(1, 0), int2(2, 0), int2(0, 2));
-    // CHECK: [[MOVED:%.*]] = OpIAdd %v3int
-    // CHECK: OpImageFetch %v4float {{%.*}} [[MOVED]] Lod
-    sum += layers.Load(int4(at), offset);
+    // CHECK: OpImageFetch %v4float {{.*}} Lod|ConstOffset
+    sum += layers.Load(int4(at), int2(1, -1));
     // CHECK: OpImageSparseSampleImplicitLod {{.*}} MinLod
     // CHECK: OpImageSparseTexelsResident
     uint status;

@@ -129,7 +129,7 @@ fn narrow(cx: &mut Context, op: Op) -> Result<Option<Place>> {
         );
         places::element(cx, handle, owner, &indices, ty)?
     } else if let Some(heap) = cx.get::<hlsl::Heap>(op) {
-        descriptors::heap_element(cx, ty, Index::of(cx, cx.value(heap.index)), heap.coherent)?
+        descriptors::heap_element(cx, &heap, ty)?
     } else {
         return Ok(None);
     }))

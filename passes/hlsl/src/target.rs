@@ -2,7 +2,8 @@
 //! the program that change how its declarations look.
 
 use shale_hlsl::{
-    Access, AddressOf, EntryPoint, Family, Intrinsic, Module, ResourceType, Stage, VulkanOptions,
+    Access, AddressOf, EntryPoint, Environment, Family, Intrinsic, Module, ResourceType, Stage,
+    VulkanOptions,
 };
 use shale_hlsl::{innermost_element, value_type};
 use shale_ir::{Diagnostic, Ir, Name, Op, Result, View};
@@ -142,6 +143,12 @@ impl Target {
         } else {
             Err(Diagnostic::error(message()))
         }
+    }
+
+    /// Whether any code of the module may run in a stage whose threads form quads.
+    pub fn may_have_quads(&self) -> bool {
+        let has_quads = |stage: &Stage| *stage == Stage::Pixel || stage.has_thread_groups();
+        self.options.environment == Environment::Universal15 || self.stages.iter().any(has_quads)
     }
 
     /// Whether ray tracing is by `SPV_NV_ray_tracing`, not by the Khronos extension.

@@ -101,6 +101,12 @@ const LANGUAGE: &[Flag<Flags>] = &[
         "Allow what older compilers did, such as writing to a uniform",
         |o| &mut o.options.backward_compatible,
     ),
+    flag("-enable-payload-qualifiers", "", |o, _| {
+        set(&mut o.options.payload_qualifiers, Some(true))
+    }),
+    flag("-disable-payload-qualifiers", "", |o, _| {
+        set(&mut o.options.payload_qualifiers, Some(false))
+    }),
     switch(
         "-Zi",
         "Record the source and its lines for debuggers",
@@ -313,12 +319,11 @@ const WITHOUT_EFFECT: &[Flag<()>] = &[
     ignored("-default-linkage LINKAGE"),
     ignored("-denorm MODE"),
     ignored("-disable-lifetime-markers"),
-    ignored("-disable-payload-qualifiers"),
     ignored("-enable-lifetime-markers"),
-    ignored("-enable-payload-qualifiers"),
     ignored("-enable_unbounded_descriptor_tables"),
     ignored("-encoding ENCODING"),
     ignored("-export-shaders-only"),
+    ignored("-exports NAMES"),
     ignored("-fdiagnostics-color[=WHEN]"),
     ignored("-fdiagnostics-format=FORMAT"),
     ignored("-fdiagnostics-show-option"),
@@ -347,7 +352,10 @@ const WITHOUT_EFFECT: &[Flag<()>] = &[
     ignored("-opt-disable PASS"),
     ignored("-opt-enable PASS"),
     ignored("-pack-prefix-stable"),
+    ignored("-pack_prefix_stable"),
+    ignored("-precise-output OUTPUT"),
     ignored("-Qembed_debug"),
+    ignored("-Qkeep_reflect_in_dxil"),
     ignored("-Qsource_in_debug_module"),
     ignored("-Qstrip_debug"),
     ignored("-Qstrip_priv"),
@@ -368,10 +376,6 @@ const UNSUPPORTED: &[Flag<()>] = &[
     refused(
         "-dumpbin",
         "`shale translate --export-spirv-text` disassembles",
-    ),
-    refused(
-        "-exports NAMES",
-        "a library exports its entry points and its `export` functions",
     ),
     refused("-Frs FILE", "Vulkan has no root signatures"),
     refused("-Fsh FILE", "SPIR-V has no hash"),

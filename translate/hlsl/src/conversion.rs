@@ -19,16 +19,16 @@ const fn level(number: u32) -> Cost {
 const RESHAPE: Cost = level(0);
 const SPLAT: Cost = level(1);
 const PROMOTION: Cost = level(2);
-const OTHER_SIGN: Cost = level(3);
-const WIDER_SIGNED: Cost = level(4);
+const TO_SIGNED: Cost = level(3);
+const TO_UNSIGNED: Cost = level(4);
 const NARROWING: Cost = level(5);
-const NARROWING_TO_UNSIGNED: Cost = level(6);
-const FROM_FLOAT: Cost = level(7);
-const OTHER_CLASS: Cost = level(8);
-const TO_HALF: Cost = level(9);
-const TRUNCATION: Cost = level(10);
+
+const FROM_FLOAT: Cost = level(6);
+const OTHER_CLASS: Cost = level(7);
+
+const TRUNCATION: Cost = level(8);
 /// A change between aggregates of one layout.
-const LAST_RESORT: Cost = level(11);
+const LAST_RESORT: Cost = level(9);
 
 fn precision(scalar: Scalar) -> u32 {
     if scalar.is_minimum_precision() {
@@ -39,29 +39,48 @@ fn precision(scalar: Scalar) -> u32 {
 }
 
 fn scalar_cost(from: Scalar, to: Scalar) -> Cost {
-    use std::cmp::Ordering::{Equal, Greater, Less};
-    let plain = !to.is_minimum_precision();
     match (from.class(), to.class()) {
         _ if from == to => 0,
-        _ if from == Scalar::LiteralInt && to.is_integer() && plain => RESHAPE,
-        _ if from == Scalar::LiteralFloat && to.is_float() && plain => RESHAPE,
-        _ if (from, to) == (Scalar::Half, Scalar::Float) => RESHAPE,
-        (Class::Float, Class::Signed | Class::Unsigned) if !from.is_literal() => FROM_FLOAT,
-        (Class::Float, Class::Float) if from < to && to != Scalar::Half && !from.is_literal() => {
-            PROMOTION
-        }
-        (Class::Bool | Class::Float, _) => OTHER_CLASS,
-        (_, Class::Float) if to == Scalar::Half && !from.is_literal() => TO_HALF,
+        (Class::Float, _) => float_cost(from, to),
+        (Class::Bool, _) => OTHER_CLASS,
+        (_, Class::Float) if to == Scalar::Half && !from.is_literal() => OTHER_CLASS + FROM_FLOAT,
         (_, Class::Float) => OTHER_CLASS,
         (_, Class::Bool) => NARROWING,
-        (from_class, to_class) => match (precision(to).cmp(&precision(from)), from_class, to_class)
-        {
-            (Greater, Class::Unsigned, Class::Signed) => WIDER_SIGNED,
-            (Greater, ..) => PROMOTION,
-            (Equal, ..) => OTHER_SIGN,
-            (Less, Class::Signed, Class::Unsigned) => NARROWING_TO_UNSIGNED,
-            (Less, ..) => NARROWING,
-        },
+        _ => integer_cost(from, to),
+    }
+}
+
+/// What converting the float `from` costs. A `half` of 32 bits goes by way of `float`.
+fn float_cost(from: Scalar, to: Scalar) -> Cost {
+    match (from, to) {
+        (Scalar::LiteralFloat, _) if to.is_float() && to.is_minimum_precision() => OTHER_CLASS,
+        (Scalar::LiteralFloat, _) if to.is_float() => RESHAPE,
+        (_, Scalar::Half) if from < to => PROMOTION + FROM_FLOAT,
+        _ if from < to => PROMOTION,
+        (Scalar::Half, _) if to != Scalar::Bool => PROMOTION + FROM_FLOAT,
+        _ => FROM_FLOAT,
+    }
+}
+
+/// What converting between two integers costs.
+fn integer_cost(from: Scalar, to: Scalar) -> Cost {
+    use Class::{Signed, Unsigned};
+    use std::cmp::Ordering::{Equal, Greater, Less};
+    match (
+        precision(to).cmp(&precision(from)),
+        from.class(),
+        to.class(),
+    ) {
+        _ if from.is_literal() && to.is_minimum_precision() => OTHER_CLASS,
+        _ if from.is_literal() => RESHAPE,
+        (_, Signed, Unsigned) if from.is_minimum_precision() => OTHER_CLASS,
+        (Equal, Unsigned, Signed) if from.is_minimum_precision() => NARROWING,
+        (Greater, Unsigned, Signed) => PROMOTION + TO_SIGNED,
+        (Greater, ..) => PROMOTION,
+        (Equal, _, Unsigned) => TO_UNSIGNED,
+        (Equal, ..) => TO_SIGNED,
+        (Less, Signed, Unsigned) => NARROWING + TO_UNSIGNED,
+        (Less, ..) => NARROWING,
     }
 }
 
@@ -79,7 +98,7 @@ fn shape_cost(from: Shape, to: Shape) -> Option<Cost> {
         (Shape::Matrix(rows, columns), Shape::Matrix(fewer_rows, fewer_columns)) => {
             (rows >= fewer_rows && columns >= fewer_columns).then_some(TRUNCATION)
         }
-        _ if from.count() == to.count() => Some(SPLAT),
+        _ if from.count() == to.count() => Some(RESHAPE),
         _ => (from.count() > to.count() && is_line(from) && is_line(to)).then_some(TRUNCATION),
     }
 }

@@ -23,6 +23,8 @@ pub struct Options {
     pub native_16_bit_types: bool,
     /// `-Gec`: lets a shader write to its uniforms' copies, as in HLSL 2016.
     pub backward_compatible: bool,
+    /// `-enable-payload-qualifiers` or `-disable-payload-qualifiers`.
+    pub payload_qualifiers: Option<bool>,
     /// The groups after `-Wno-`. The group `everything` turns all warnings off.
     pub silenced_warnings: Vec<String>,
     /// Gives every local variable a named place, as a debugger wants. Otherwise one that is never
@@ -187,6 +189,11 @@ const FIXED_MACROS: &str = "\
 ";
 
 impl Options {
+    /// Whether the `read` and `write` of a ray's payload count, as they do from shader model 6.7 on.
+    pub(crate) fn has_payload_qualifiers(&self) -> bool {
+        self.payload_qualifiers.unwrap_or(self.profile.model >= 67)
+    }
+
     /// The `#define` lines of the macros that DXC predefines.
     pub(crate) fn predefined_macros(&self) -> String {
         const LIBRARY: usize = 6;

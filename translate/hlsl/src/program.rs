@@ -75,6 +75,8 @@ pub struct Record<'a> {
     /// `None` until its definition ends.
     pub content: Option<Content>,
     pub is_interface: bool,
+    /// Whether its fields say which stages read and write them, though it is no `[raypayload]`.
+    pub is_unmarked_payload: bool,
 }
 
 pub struct Field<'a> {
@@ -115,7 +117,7 @@ pub struct Global<'a> {
     pub has_effects: bool,
     /// Whether the shader writes to this uniform, and so works on a copy.
     pub copied: bool,
-    /// The struct of a static member that has been declared, but not yet defined.
+    /// The instance of a template whose static member this is, while that has no definition.
     pub undefined_in: Option<RecordId>,
 }
 

@@ -300,6 +300,7 @@ pub struct Function<'a> {
 }
 
 pub struct Record<'a> {
+    pub attributes: &'a [Attribute<'a>],
     pub name: Path<'a>,
     pub is_interface: bool,
     pub bases: &'a [&'a Path<'a>],

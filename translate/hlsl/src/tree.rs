@@ -53,8 +53,12 @@ pub enum Kind<'a> {
     Swizzle(Checked<'a>, &'a [u32]),
     /// What a resource or a pointer leads to, with the subscripts.
     Element(Checked<'a>, &'a [Checked<'a>]),
-    /// With whether it is `globallycoherent`.
-    Heap(Checked<'a>, bool),
+    /// An element of the heap of samplers, or else of that of resources.
+    Heap {
+        index: Checked<'a>,
+        samplers: bool,
+        coherent: bool,
+    },
     Cast(Checked<'a>),
     Construct(&'a [Checked<'a>]),
     Unary(UnaryOperator, Checked<'a>),

@@ -78,7 +78,7 @@ fn an_unsigned_operand_makes_a_wider_one_unsigned() {
 #[test]
 fn what_is_for_direct3d_alone_is_an_error_only_where_it_is_reached() {
     let header = "struct S { dx::HitObject hit; bool get() { return hit.IsHit(); } };
-         int unused(NodeOutput<S> to) { S s; vector<float, 8> v = 0; dx::MaybeReorderThread(1, 1); return v[0]; }\n";
+         void over(vector<int, 5> v) {} void over(vector<int, 6> v) {} int unused(NodeOutput<S> to) { S s; vector<float, 8> v = 0; dx::MaybeReorderThread(1, 1); return v[0]; }\n";
     accept(&format!("{header}export int f() {{ return 1; }}"));
     refuse(
         &format!("{header}export void f() {{ S s; }}"),
@@ -118,6 +118,14 @@ fn what_dxc_refuses_for_every_target_is_refused() {
             "struct S { int x; }; [[vk::push_constant]] S a, b;",
             "only one block",
         ),
+        ("double d; double e = d % d;", "cast to 'float'"),
+        ("min16int m; int n = m / m;", "cast to 'int'"),
+        ("struct P { int x : read(pixel); };", "expected 'caller'"),
+        (
+            "struct P { int x : read(miss); }; RaytracingAccelerationStructure a;\
+ void f(RayDesc ray) { P p; TraceRay(a, 0, 0, 0, 0, 0, ray, p); }",
+            "'struct [raypayload]'",
+        ),
         ("RWTexture2D t;", "needs a template argument"),
         ("Buffer<uint64_t3> b;", "at most 16 bytes"),
         (
@@ -137,7 +145,7 @@ fn what_dxc_refuses_for_every_target_is_refused() {
             "a string cannot be passed",
         ),
         (
-            "struct S { static const int x; }; export int f() { return S::x; }",
+            "template<int N> struct S { static const int x; }; export int f() { return S<1>::x; }",
             "never given a value",
         ),
     ] {
@@ -174,6 +182,7 @@ fn the_cheapest_conversions_pick_the_overload() {
     accept(
         "int f(float3 x); uint f(int x); float x; IS(int, f(x));
          int two(int a, int b); uint two(float a, float b); IS(int, two(x, (int)x));
+         int sign2(int a, int b); uint sign2(uint a, uint b); IS(int, sign2(1u, (int)x));
          int wider(float x); uint wider(double x); IS(int, wider(1.0h));
          int g(float2 x); uint g(int3 x); float3 v; IS(uint, g(v));
          int h(uint x); uint h(int64_t x); int i; IS(uint, h(i));

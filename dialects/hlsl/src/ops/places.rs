@@ -120,6 +120,8 @@ pub struct Heap {
     pub index: Operand,
     /// Whether it is assigned to something `globallycoherent`.
     pub coherent: bool,
+    /// Whether the heap is `SamplerDescriptorHeap`.
+    pub samplers: bool,
     /// The resource, of whatever type it is assigned to.
     pub result: OpResult,
 }

@@ -106,7 +106,17 @@ fn fixed_descriptor(options: &VulkanOptions, request: &Request) -> Result<Option
                 "-fvk-bind-register needs -fvk-bind-globals to place $Globals",
             ));
         }
-        Claimant::Globals => options.globals,
+        Claimant::Globals => options.globals.map(|Descriptor { binding, set }| {
+            let shift = if options.auto_shift {
+                shift(options, request.class, set)
+            } else {
+                0
+            };
+            Descriptor {
+                binding: binding.wrapping_add(shift),
+                set,
+            }
+        }),
         Claimant::Resource if by_table => Some(look_up_register(options, request.binding)?),
         Claimant::Resource => {
             let shifted = request.binding.register.map(|register| {

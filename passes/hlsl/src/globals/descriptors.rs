@@ -53,7 +53,7 @@ pub struct Descriptors {
     claims: Vec<Claim>,
     /// For each heap, one variable for each type that it is read as.
     heaps: [Vec<GlobalVariable>; 3],
-    heap_views: FxHashMap<(Type, bool), ResourceId>,
+    heap_views: FxHashMap<(Type, bool, bool), ResourceId>,
     /// Whether a global struct holds resources. Then DXC has every array take a binding for each
     /// element, as it does when arrays are flattened.
     has_structs: bool,
@@ -368,13 +368,15 @@ pub(super) fn counter(cx: &mut Context, id: ResourceId) -> GlobalVariable {
     variable
 }
 
-/// The element `index` of a descriptor heap, read as the HLSL type `ty`.
-pub fn heap_element(cx: &mut Context, ty: Type, index: Index, coherent: bool) -> Result<Place> {
+/// An `element` of a descriptor heap, read as the HLSL type `ty`.
+pub fn heap_element(cx: &mut Context, element: &shale_hlsl::Heap, ty: Type) -> Result<Place> {
+    let (index, coherent) = (Index::of(cx, cx.value(element.index)), element.coherent);
+    let view = (ty, coherent, element.samplers);
     let kind = |resource| Kind::Descriptor {
         resource,
         indices: [index].into_iter().collect(),
     };
-    if let Some(&known) = cx.globals.descriptors.heap_views.get(&(ty, coherent)) {
+    if let Some(&known) = cx.globals.descriptors.heap_views.get(&view) {
         return Ok(Place {
             ty,
             kind: kind(known),
@@ -384,7 +386,7 @@ pub fn heap_element(cx: &mut Context, ty: Type, index: Index, coherent: bool) ->
         .get::<ResourceType>(cx)
         .copied()
         .ok_or_else(|| cx.expected("a resource", ty))?;
-    let (heap, name) = if resource.is_sampler() {
+    let (heap, name) = if element.samplers {
         (Heap::Samplers, "SamplerDescriptorHeap")
     } else {
         (Heap::Resources, "ResourceDescriptorHeap")
@@ -414,7 +416,7 @@ pub fn heap_element(cx: &mut Context, ty: Type, index: Index, coherent: bool) ->
         request,
     });
     descriptors.heaps[heap as usize].push(variable);
-    descriptors.heap_views.insert((ty, coherent), id);
+    descriptors.heap_views.insert(view, id);
     Ok(Place { ty, kind: kind(id) })
 }
 

@@ -240,7 +240,14 @@ pub fn barrier(cx: &mut Context, call: &Call) -> Result<Values> {
         .target
         .stages
         .iter()
-        .any(|stage| matches!(stage, Stage::Compute | Stage::Mesh | Stage::Amplification));
+        .any(|stage| stage.has_thread_groups());
+    let names_group = flags & (GROUP_SYNC | GROUP_SCOPE) != 0
+        || sorts != ALL_MEMORY && sorts & GROUP_SHARED_MEMORY != 0;
+    if names_group && !has_groups && !cx.target.stages.is_empty() {
+        return Err(Diagnostic::error(
+            "this barrier is for a group of threads, which this stage does not have",
+        ));
+    }
     let resources = if sorts & UAV_MEMORY == 0 {
         0
     } else {

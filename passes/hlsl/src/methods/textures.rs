@@ -103,6 +103,16 @@ impl Access {
         }
     }
 
+    /// Adds what picks `texel` beside its coordinate.
+    fn of_texel(self, cx: &mut Context, texel: &Texel, offset: Option<Value>) -> Self {
+        let mut number = || texel.level_or_sample.unwrap_or_else(|| cx.uint(0));
+        let level = texel.texture.has_mips().then(&mut number);
+        let sample = texel.texture.multisampled.then(number);
+        self.with(ImageOperands::LOD, level)
+            .with_offset(cx, offset)
+            .with(ImageOperands::SAMPLE, sample)
+    }
+
     fn literals(&self) -> &[u32] {
         if self.mask == 0 {
             &[]
@@ -196,6 +206,11 @@ pub fn sample(cx: &mut Context, call: &Call, sampling: Sampling) -> Result<Value
     }
     let is_implicit = named.level.is_none() && named.gradients.is_empty();
     if is_implicit {
+        if !cx.target.may_have_quads() {
+            return Err(call.refuse(
+                "this stage has no implicit level of detail; use 'SampleLevel' or 'SampleGrad'",
+            ));
+        }
         require_derivatives(cx);
     }
     let (opcode, shape) = match (named.reference, is_implicit) {
@@ -271,32 +286,25 @@ pub fn level_of_detail(cx: &mut Context, call: &Call, component: u32) -> Result<
     Ok(cx.extract(levels, component))
 }
 
-/// The access to `texel` by `opcode`, which has `value` to write if it writes.
-fn texel_access(cx: &mut Context, opcode: Opcode, texel: &Texel, value: Option<Value>) -> Access {
-    let access = Access::new(opcode, &[image_of(cx, texel.image), texel.coordinate])
-        .with(ImageOperands::NONE, value);
-    let operand = match texel.texture {
-        texture if texture.multisampled => ImageOperands::SAMPLE,
-        texture if texture.has_mips() => ImageOperands::LOD,
-        _ => return access,
-    };
-    access.with(
-        operand,
-        [texel.level_or_sample.unwrap_or_else(|| cx.uint(0))],
-    )
-}
-
-fn read(cx: &mut Context, texel: &Texel, with_status: bool) -> Result<Reading> {
+fn read(
+    cx: &mut Context,
+    texel: &Texel,
+    offset: Option<Value>,
+    with_status: bool,
+) -> Result<Reading> {
     let opcode = if texel.texture.is_writable() {
         Opcode::ImageRead
     } else {
         Opcode::ImageFetch
     };
     let numeric = texel_type(cx, texel.texture)?;
-    Ok(texel_access(cx, opcode, texel, None).read(cx, numeric, with_status))
+    let access = Access::new(opcode, &[image_of(cx, texel.image), texel.coordinate]);
+    Ok(access
+        .of_texel(cx, texel, offset)
+        .read(cx, numeric, with_status))
 }
 
-/// `Load`. Adding the offset to the coordinate lets it be any value.
+/// `Load`.
 pub fn load(cx: &mut Context, call: &Call) -> Result<Values> {
     let texture = call.object(cx)?;
     let named = TextureOperands::new(call.intrinsic, &texture, &call.values[1..]);
@@ -311,21 +319,17 @@ pub fn load(cx: &mut Context, call: &Call) -> Result<Values> {
         .filter(|&value| cx.type_of(value) == unsigned)
         .unwrap_or(call.values[1]);
     let length = u32::from(texture.coordinates());
-    let mut coordinate = cx.swizzle(given, &[0, 1, 2, 3][..length as usize]);
+    let coordinate = cx.swizzle(given, &[0, 1, 2, 3][..length as usize]);
     let level = texture.has_mips().then(|| cx.extract(given, length));
-    if let Some(&offset) = named.offsets.first() {
-        let [ty, zero] = [length, 1].map(|length| cx.vector_type(Scalar::Int, length));
-        let layer = texture.arrayed.then(|| cx.zero(zero));
-        let offset = cx.construct(ty, &[offset].into_iter().chain(layer).collect::<Values>());
-        coordinate = cx.apply(Opcode::IAdd, &[coordinate, offset]);
-    }
+
     let texel = Texel {
         image: call.values[0],
         texture,
         coordinate,
         level_or_sample: level.or(named.sample),
     };
-    read(cx, &texel, call.results.len() > 1)?.results(cx, call)
+    let offset = named.offsets.first().copied();
+    read(cx, &texel, offset, call.results.len() > 1)?.results(cx, call)
 }
 
 /// `SubpassLoad`, which reads at the pixel's own position.
@@ -343,13 +347,14 @@ pub fn load_subpass(cx: &mut Context, call: &Call) -> Result<Value> {
         level_or_sample: call.values.get(1).copied(),
     };
     let numeric = texel_type(cx, texture)?;
-    let reading = texel_access(cx, Opcode::ImageRead, &texel, None).read(cx, numeric, false);
+    let access = Access::new(Opcode::ImageRead, &[texel.image, texel.coordinate]);
+    let reading = access.of_texel(cx, &texel, None).read(cx, numeric, false);
     reading.as_type(cx, cx.hlsl_type(call.results[0]))
 }
 
 /// The value of `texel`, as the HLSL type `ty`.
 pub fn load_texel(cx: &mut Context, texel: &Texel, ty: Type) -> Result<Value> {
-    read(cx, texel, false)?.as_type(cx, ty)
+    read(cx, texel, None, false)?.as_type(cx, ty)
 }
 
 fn require_writable(texture: ResourceType) -> Result<()> {
@@ -366,7 +371,8 @@ pub fn store_texel(cx: &mut Context, texel: &Texel, ty: Type, value: Value) -> R
         shape: Shape::of_length(count),
     });
     let value = expressions::cast(cx, value, ty, written)?;
-    let access = texel_access(cx, Opcode::ImageWrite, texel, Some(value));
+    let operands = [image_of(cx, texel.image), texel.coordinate, value];
+    let access = Access::new(Opcode::ImageWrite, &operands).of_texel(cx, texel, None);
     build::effect(cx, access.opcode, &access.operands, access.literals());
     Ok(())
 }

@@ -93,17 +93,11 @@ fn stream(cx: &mut Context, op: Op) -> Result<()> {
 /// Marks the functions that the `hlsl.export`s among `ops` name. Vulkan links no modules, so there a
 /// library has only its entry points.
 pub fn export(cx: &mut Context, ops: &[Op]) -> Result<()> {
-    let exports: Vec<_> = ops.iter().filter_map(|&op| cx.get::<Export>(op)).collect();
     if cx.target.options.environment != Environment::Universal15 {
-        let message = "a module for Vulkan needs an entry point; to link functions, use -fspv-target-env=universal1.5";
-        let place = exports.first().and_then(|export| cx.place(export.op));
-        return if cx.target.stages.is_empty() {
-            Err(Diagnostic::error(message).at(place))
-        } else {
-            Ok(())
-        };
+        return Ok(());
     }
-    let exported: FxHashSet<Name> = exports.iter().map(|export| export.function.0).collect();
+    let exports = ops.iter().filter_map(|&op| cx.get::<Export>(op));
+    let exported: FxHashSet<Name> = exports.map(|export| export.function.0).collect();
     for function in ops
         .iter()
         .filter_map(|&op| cx.get::<shale_flow::Func>(op))
@@ -130,6 +124,10 @@ pub fn export(cx: &mut Context, ops: &[Op]) -> Result<()> {
 /// Declares the entry points, now that all variables are known.
 pub fn finish(cx: &mut Context) -> Result<()> {
     let entries = std::mem::take(&mut cx.stages.entries);
+    if entries.is_empty() && cx.target.options.environment != Environment::Universal15 {
+        let message = "a module for Vulkan needs an entry point; to link functions, use -fspv-target-env=universal1.5";
+        return Err(cx.error(cx.module.op, message));
+    }
     let owned: FxHashSet<_> = entries.iter().flat_map(|entry| &entry.variables).collect();
     let mut shared = cx.module.variables.clone();
     shared.retain(|it| !owned.contains(it) || cx.module.shared_inputs.contains(it));

@@ -97,7 +97,7 @@ pub fn execution_model(cx: &Context, stage: Stage) -> ExecutionModel {
 }
 
 /// Declares which of two extensions brings `stage`, since its instructions do not say.
-pub fn require_stage(cx: &mut Context, stage: Stage) -> Result<()> {
+fn require_stage(cx: &mut Context, stage: Stage) -> Result<()> {
     let (capability, extension) = match stage {
         Stage::Amplification | Stage::Mesh if cx.target.has_nv_mesh_shading() => {
             (Capability::MeshShadingNV, "SPV_NV_mesh_shader")
@@ -272,6 +272,7 @@ fn derivative_group(size: &[u32]) -> Option<ExecutionMode> {
 
 /// Writes the modes of `entry`, and those that the code asks of every entry point, each once.
 pub(super) fn declare(cx: &mut Context, entry: &Entry) -> Result<()> {
+    require_stage(cx, entry.stage)?;
     let mut modes: Vec<(ExecutionMode, Arguments)> = entry
         .modes
         .iter()

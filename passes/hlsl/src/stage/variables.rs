@@ -44,8 +44,8 @@ pub fn declare(cx: &mut Context, varyings: &[Varying]) -> Result<(Vec<Leaf>, Vec
 
 /// The SPIR-V type of the HLSL type `ty` between stages, where there are no `bool`s.
 pub fn external_type(cx: &mut Context, ty: Type) -> Result<Type> {
-    if let Some(numeric) = Numeric::of(cx, ty) {
-        return Ok(cx.numeric_type(stored::without_bools(numeric)));
+    if let Some(numeric) = stored::external(cx, ty) {
+        return Ok(cx.numeric_type(numeric));
     }
     if let Some((element, length)) = types::sequence(cx, ty) {
         let element = external_type(cx, element)?;

@@ -8,8 +8,8 @@ use shale_ir::{InsertionPoint, Result, Type, Value, Values, View};
 use shale_spirv::grammar::{MemorySemantics, Scope};
 use shale_spirv::{Opcode, build};
 
+use super::Entry;
 use super::plan::{Argument, Invocation, Plan, Source};
-use super::{Entry, modes};
 use crate::context::Context;
 use crate::places::{self, Index, Kind, Place};
 use crate::{functions, globals};
@@ -24,7 +24,6 @@ pub fn wrap(cx: &mut Context, entry: &View<EntryPoint>) -> Result<()> {
 }
 
 fn build_wrapper(cx: &mut Context, entry: &EntryPoint) -> Result<()> {
-    modes::require_stage(cx, entry.stage)?;
     cx.module
         .require_all(&mut cx.emitter, &entry.attributes.requirements)?;
     let plan = Plan::new(cx, entry, cx.location)?;

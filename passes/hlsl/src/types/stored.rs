@@ -5,7 +5,7 @@
 //! And so is a matrix in whose last register another member lies, since Vulkan counts that whole
 //! register as the matrix's.
 
-use shale_hlsl::{Field, Numeric, Scalar, Shape, StructType, innermost_element};
+use shale_hlsl::{EnumType, Field, Numeric, Scalar, Shape, StructType, innermost_element};
 use shale_ir::{Ir, Name, Result, SmallVec, Type, Value, Values};
 use shale_spirv::decorations::Decorations;
 use shale_spirv::grammar::Decoration;
@@ -27,8 +27,7 @@ fn with_tail(cx: &mut Context, ty: Type, layout: Layout, shared_tail: bool) -> R
         return Ok(known);
     }
     let stride = cx.types.layouts.extent(&cx.emitter, ty, layout)?.stride;
-    let stored = if let Some(numeric) = Numeric::of(cx, ty) {
-        let numeric = without_bools(numeric);
+    let stored = if let Some(numeric) = external(cx, ty) {
         let is_matrix =
             |length| numeric.scalar.is_float() && length > 1 && !(shared_tail && layout.row_major);
         match layout
@@ -145,6 +144,15 @@ pub fn without_bools(numeric: Numeric) -> Numeric {
     }
 }
 
+/// What `ty` is outside the shader, if it is a number. As in DXC, an enumeration of `uint` is signed.
+pub fn external(ir: &Ir, ty: Type) -> Option<Numeric> {
+    let numeric = Numeric::of(ir, ty)?;
+    Some(match numeric.scalar {
+        Scalar::UInt if ty.is::<EnumType>(ir) => numeric.with_scalar(Scalar::Int),
+        _ => without_bools(numeric),
+    })
+}
+
 /// Whether a `numeric` is stored as an array of its columns.
 pub fn is_transposed(numeric: Numeric, layout: Layout) -> bool {
     !layout.row_major && !numeric.scalar.is_float() && rows_of(numeric.shape).0.is_some()
@@ -170,9 +178,16 @@ pub fn convert(
     if cx.type_of(value) == wanted {
         return Ok(value);
     }
-    if let Some(numeric) = Numeric::of(cx, ty) {
+    if let Some((numeric, raw)) = Numeric::of(cx, ty).zip(external(cx, ty)) {
         let transposed = layout.is_some_and(|layout| is_transposed(numeric, layout));
-        return Ok(convert_numeric(cx, value, numeric, transposed, way, wanted));
+        return Ok(convert_numeric(
+            cx,
+            value,
+            [numeric, raw],
+            transposed,
+            way,
+            wanted,
+        ));
     }
     // A member that points to its own struct does not say so in its type.
     if ty.is::<shale_hlsl::BufferPointerType>(cx) {
@@ -202,12 +217,11 @@ pub fn convert(
 fn convert_numeric(
     cx: &mut Context,
     mut value: Value,
-    numeric: Numeric,
+    [numeric, raw]: [Numeric; 2],
     transposed: bool,
     way: Way,
     wanted: Type,
 ) -> Value {
-    let raw = without_bools(numeric);
     let mut arranged = wanted;
     match way {
         Way::Store => value = cx.convert(value, numeric, raw.scalar),

@@ -142,7 +142,7 @@ fn fix_offset(ir: &mut Ir, op: Op, opcode: Opcode) -> Result<()> {
         opcode,
         ImageGather | ImageDrefGather | ImageSparseGather | ImageSparseDrefGather
     ) {
-        return Err(ir.error(op, "the offset of a sample must be a constant; if a loop counts it, mark the loop [unroll]"));
+        return Err(ir.error(op, "the offset of a sample or a load must be a constant; if a loop counts it, mark the loop [unroll]"));
     }
     Ok(())
 }

@@ -156,7 +156,7 @@ impl<'a> Dumper<'_, 'a> {
                     name(self.program[record].fields[index as usize].name)
                 ),
             ),
-            Kind::Member(..) | Kind::Index(..) | Kind::Element(..) | Kind::Heap(..) => {
+            Kind::Member(..) | Kind::Index(..) | Kind::Element(..) | Kind::Heap { .. } => {
                 ("ArraySubscriptExpr", String::new())
             }
             Kind::Swizzle(_, components) => ("HLSLVectorElementExpr", format!("{components:?}")),

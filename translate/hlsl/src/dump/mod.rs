@@ -268,7 +268,7 @@ fn operands(node: Checked<'_>) -> Vec<Checked<'_>> {
     match node.kind {
         Kind::Member(only, _)
         | Kind::Swizzle(only, _)
-        | Kind::Heap(only, _)
+        | Kind::Heap { index: only, .. }
         | Kind::Cast(only)
         | Kind::Unary(_, only)
         | Kind::Declare(_, Some(only)) => vec![only],

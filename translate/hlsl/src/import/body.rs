@@ -379,7 +379,11 @@ impl<'e, 'm, 'a> Emitter<'e, 'm, 'a> {
                 let text = self.builder().name(text);
                 hlsl::StringLiteral::build(self.at(node), text, ty).result
             }
-            Kind::Heap(index, coherent) => {
+            Kind::Heap {
+                index,
+                samplers,
+                coherent,
+            } => {
                 if let Ty::HeapElement(_) = node.ty {
                     self.module.unit.error(
                         node.point,
@@ -388,7 +392,7 @@ impl<'e, 'm, 'a> Emitter<'e, 'm, 'a> {
                     );
                 }
                 let index = self.value(index);
-                hlsl::Heap::build(self.at(node), index, coherent, ty).result
+                hlsl::Heap::build(self.at(node), index, coherent, samplers, ty).result
             }
             Kind::Cast(operand) => {
                 let value = self.value(operand);

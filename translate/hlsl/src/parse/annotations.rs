@@ -49,9 +49,7 @@ impl<'a> Parser<'a, '_> {
                 word::REGISTER => self.register()?,
                 word::PACKOFFSET => self.pack_offset()?,
                 _ if called && matches!(self.spelling(token), "read" | "write") => {
-                    self.cursor.advance();
-                    self.cursor.skip_brackets();
-                    AnnotationKind::PayloadAccess
+                    self.payload_access()?
                 }
                 _ if token.kind == TokenKind::Identifier && !called => self.semantic()?,
                 _ if token.kind == TokenKind::Identifier
@@ -84,6 +82,24 @@ impl<'a> Parser<'a, '_> {
             ));
         }
         Ok(AnnotationKind::Semantic(token.symbol))
+    }
+
+    /// Reads `read(caller, miss)` or `write(...)`, whose list may be empty.
+    fn payload_access(&mut self) -> Outcome<AnnotationKind<'a>> {
+        const STAGES: [&str; 4] = ["caller", "anyhit", "closesthit", "miss"];
+        self.cursor.advance();
+        self.cursor.expect(TokenKind::LeftParen)?;
+        while !self.cursor.eat(TokenKind::RightParen) {
+            let stage = self.spelling(self.cursor.token());
+            if !STAGES.iter().any(|it| it.eq_ignore_ascii_case(stage)) {
+                return Err(self
+                    .cursor
+                    .expected("'caller', 'anyhit', 'closesthit' or 'miss'"));
+            }
+            self.cursor.advance();
+            self.cursor.eat(TokenKind::Comma);
+        }
+        Ok(AnnotationKind::PayloadAccess)
     }
 
     /// The number in a name such as `space3`, after `prefix` bytes. A letter alone means 0.

@@ -119,8 +119,7 @@ impl<'a> Parser<'a, '_> {
 
     fn record(&mut self) -> Outcome<BaseType<'a>> {
         let is_interface = self.cursor.advance().symbol == word::INTERFACE;
-        // Such as `[raypayload]`, which means nothing to Vulkan.
-        self.attributes()?;
+        let attributes = self.attributes()?;
         let name = self.tag()?;
         let base = |parser: &mut Self| {
             if parser.spelling(parser.cursor.token()) == "public" {
@@ -142,6 +141,7 @@ impl<'a> Parser<'a, '_> {
             None
         };
         Ok(BaseType::Record(self.keep(Record {
+            attributes,
             name,
             is_interface,
             bases,

@@ -272,5 +272,7 @@ impl<'a> Function<'a> {
             .map(key)
             .eq(other.parameters.iter().map(key))
             && self.syntax.constant == other.syntax.constant
+// The types of one foreign feature cannot be told apart.
+&& !self.parameters.iter().any(|it| matches!(it.ty.innermost(), Ty::Foreign(_)))
     }
 }

@@ -66,10 +66,9 @@ impl<'a> Checker<'a, '_> {
             buffer: self.frame.buffer.filter(|_| storage == Storage::Uniform),
             binding,
             annotations,
-            undefined_in: self
-                .frame
-                .record
-                .filter(|_| declared.declarator.initializer.is_none()),
+            undefined_in: self.frame.record.filter(|&record| {
+                declared.declarator.initializer.is_none() && self.templates.origin(record).is_some()
+            }),
             ..Global::new(name, point, ty, storage)
         });
         if let Some(fault) = self.attribute_fault(&self.program[id]) {

@@ -48,6 +48,7 @@ impl<'a> Checker<'a, '_> {
             fields: Vec::new(),
             content: None,
             is_interface: false,
+            is_unmarked_payload: false,
         });
         id
     }
@@ -111,6 +112,12 @@ impl<'a> Checker<'a, '_> {
             checker.members(members);
         });
         self.close_record(record, syntax.name.last.point)?;
+        let mut annotations = self.program[record].fields.iter().flat_map(|it| it.written);
+        self.program[record].is_unmarked_payload = self.options.has_payload_qualifiers()
+            && annotations.any(|it| matches!(it.kind, AnnotationKind::PayloadAccess))
+            && self
+                .find_attribute(syntax.attributes, "raypayload")
+                .is_none();
         // A method may use all of the structs around it, so the outermost checks them all.
         if self.frame.record.is_none() {
             self.check_methods_since(first_method);

@@ -155,50 +155,32 @@ impl<'a> Checker<'a, '_> {
         qualified: Qualified<'a>,
         bypassable: bool,
     ) -> Outcome<Checked<'a>> {
-        let (name, point) = (declared.name(), declared.point());
-        self.require_suitable(declared, Subject::Local)?;
-        self.complete(qualified.ty, point)?;
-        self.note_requirements(declared.attributes)?;
-        if let Some(annotation) = declared.declarator.annotations.first() {
-            return self.fail(
-                annotation.point,
-                "a local variable cannot have a semantic, a register or an offset",
-            );
-        } else if qualified.ty == Ty::String {
-            return self.fail(point, "a string can only be a global variable");
-        }
+        let (name, point, ty) = (declared.name(), declared.point(), qualified.ty);
+        self.require_local(declared, ty)?;
         let local = Local {
             constant: qualified.constant,
             precise: declared.has(word::PRECISE),
             coherent: qualified.coherent,
-            ..self.new_local(name, point, qualified.ty)
+            ..self.new_local(name, point, ty)
         };
-        let is_final = !local.constant && !matches!(local.ty, Ty::Array(_, None));
+        let is_final = !local.constant && !matches!(ty, Ty::Array(_, None));
         let mut local = &*self.arena.alloc(local);
         // The name is in scope in its own initializer, where it has no value yet.
         self.frame.initializing = Some(local.index);
         if is_final {
             self.declare(name, point, Entity::Local(local))?;
         }
-        let initializer = declared
-            .declarator
-            .initializer
-            .map(|initializer| self.initial_value(initializer, qualified.ty))
-            .transpose()?;
+        let written = declared.declarator.initializer;
+        let initializer = written.map(|it| self.initial_value(it, ty)).transpose()?;
         self.frame.initializing = None;
         // `RayQuery<0>()` is a query that is as new as one without an initializer.
         let initializer = initializer
             .filter(|it| !matches!((it.kind, it.category), (Kind::Local(_), Category::Value)));
         if !is_final {
-            let (ty, value) = (
-                self.settled_type(qualified.ty, initializer, point)?,
-                initializer
-                    .and_then(|it| it.value)
-                    .filter(|_| local.constant),
-            );
+            let known = initializer.and_then(|it| it.value);
             local = self.arena.alloc(Local {
-                ty,
-                value,
+                ty: self.settled_type(ty, initializer, point)?,
+                value: known.filter(|_| local.constant),
                 demand: local.demand.clone(),
                 read_per_vertex: Cell::new(false),
                 ..*local
@@ -210,6 +192,20 @@ impl<'a> Checker<'a, '_> {
         }
         let initializer = initializer.map(|value| self.received(value, local.coherent));
         Ok(self.node(Ty::Void, point, Kind::Declare(local, initializer)))
+    }
+
+    /// Requires that `declared`, of type `ty`, may stand in a function.
+    fn require_local(&mut self, declared: &Declared<'a>, ty: Ty<'a>) -> Outcome<()> {
+        self.require_suitable(declared, Subject::Local)?;
+        self.complete(ty, declared.point())?;
+        self.note_requirements(declared.attributes)?;
+        let fault = match (ty, declared.declarator.annotations) {
+            (_, [_, ..]) => "a local variable cannot have a semantic, a register or an offset",
+            (Ty::String, _) => "a string can only be a global variable",
+
+            _ => return Ok(()),
+        };
+        self.fail(declared.point(), fault)
     }
 
     /// The type of a variable, whose initializer may give the length of an array.

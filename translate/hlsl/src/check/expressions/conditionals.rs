@@ -59,13 +59,16 @@ impl<'a> Checker<'a, '_> {
                  short-circuits; use 'select' for vectors",
             );
         }
-        if let [Kind::Heap(first, _), Kind::Heap(second, _)] = sides.map(|side| side.kind)
-            && matches!(sides[0].ty, Ty::HeapElement(_))
+        if let [
+            Kind::Heap { index: first, .. },
+            Kind::Heap { index: second, .. },
+        ] = sides.map(|side| side.kind)
+            && let Ty::HeapElement(samplers) = sides[0].ty
             && sides[0].ty == sides[1].ty
         {
             let condition = self.convert(condition, Ty::BOOL)?;
             let index = self.choose(condition, [first, second], point);
-            return Ok(self.node(sides[0].ty, point, Kind::Heap(index, false)));
+            return Ok(self.heap_element(samplers, index, point));
         }
         let Some(mut ty) = self.common_type(sides.map(|side| side.ty), shape) else {
             return self.fail(

@@ -107,9 +107,17 @@ impl<'a> Checker<'a, '_> {
     /// An element of a heap is `coherent` if what receives it is.
     pub fn received(&self, value: Checked<'a>, coherent: bool) -> Checked<'a> {
         match value.kind {
-            Kind::Heap(index, false) if coherent => {
-                self.node(value.ty, value.point, Kind::Heap(index, true))
-            }
+            Kind::Heap {
+                index, samplers, ..
+            } if coherent => self.node(
+                value.ty,
+                value.point,
+                Kind::Heap {
+                    index,
+                    samplers,
+                    coherent,
+                },
+            ),
             _ => value,
         }
     }

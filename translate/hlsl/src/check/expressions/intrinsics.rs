@@ -276,7 +276,15 @@ impl<'a> Checker<'a, '_> {
     }
 
     fn pass_place(&mut self, intrinsic: Intrinsic, place: Checked<'a>) -> Outcome<Checked<'a>> {
-        if !intrinsic.name().starts_with("Interlocked") {
+        if let (Intrinsic::TraceRay, Ty::Record(payload)) = (intrinsic, place.ty)
+            && self.program[payload].is_unmarked_payload
+        {
+            let point = place.local().map_or(place.point, |local| local.point);
+            return self.fail(
+                point,
+                "a payload with 'read' and 'write' must be declared as 'struct [raypayload]'",
+            );
+        } else if !intrinsic.name().starts_with("Interlocked") {
             if place.category == Category::Writable {
                 self.require_writable(place, Demand::Write)?;
             }

@@ -46,7 +46,8 @@ impl<'a> Checker<'a, '_> {
                 let scalar = match suffix {
                     "" if adapts => Scalar::LiteralFloat,
                     "" | "f" | "F" => Scalar::Float,
-                    "h" | "H" => Scalar::Half,
+                    "h" | "H" if self.options.native_16_bit_types => Scalar::Float16,
+                    "h" | "H" => Scalar::Float,
                     "l" | "L" => Scalar::Double,
                     "f16" | "F16" => Scalar::Float16,
                     "f32" | "F32" => Scalar::Float,

@@ -149,6 +149,23 @@ impl<'a> Checker<'a, '_> {
                     shape: common_shape(left.shape, right.shape)?,
                 })
             });
+        match (operator, common.map(|it| self.program.actual(it.scalar))) {
+            (BinaryOperator::Remainder, Some(Scalar::Double))
+                if !left.is_literal() && !right.is_literal() =>
+            {
+                return self.fail(point, "'%' does not apply to a 'double'; cast to 'float'");
+            }
+            (
+                BinaryOperator::Divide | BinaryOperator::Remainder,
+                Some(Scalar::Min12Int | Scalar::Min16Int),
+            ) => {
+                return self.fail(
+                    point,
+                    "a signed integer of minimum precision cannot be divided; cast to 'int'",
+                );
+            }
+            _ => {}
+        }
         common.ok_or_else(|| {
             self.error(
                 point,

@@ -23,14 +23,10 @@ impl<'a> Checker<'a, '_> {
         let base = match base.kind {
             ExpressionKind::Name(path)
                 if let Some(name) = path.as_name()
-                    && let Some(Entity::Heap(sampler)) = self.find(name, Wanted::Anything) =>
+                    && let Some(Entity::Heap(samplers)) = self.find(name, Wanted::Anything) =>
             {
                 let index = self.index_value(index)?;
-                return Ok(self.node(
-                    Ty::HeapElement(sampler),
-                    point,
-                    Kind::Heap(self.cast_numeric(index, Ty::UINT), false),
-                ));
+                return Ok(self.heap_element(samplers, index, point));
             }
             ExpressionKind::Index(inner, level)
                 if let ExpressionKind::Member(object, name) = inner.kind
@@ -48,6 +44,16 @@ impl<'a> Checker<'a, '_> {
             _ => self.expression(base)?,
         };
         self.index(base, index, point)
+    }
+
+    /// Element `index` of a heap, which is yet to be converted to a resource.
+    pub fn heap_element(&self, samplers: bool, index: Checked<'a>, point: Point) -> Checked<'a> {
+        let kind = Kind::Heap {
+            index: self.cast_numeric(index, Ty::UINT),
+            samplers,
+            coherent: false,
+        };
+        self.node(Ty::HeapElement(samplers), point, kind)
     }
 
     /// `texture.mips[level][at]` or `texture.sample[number][at]`.
@@ -105,7 +111,10 @@ impl<'a> Checker<'a, '_> {
         };
         let at = self.expression(at)?;
         if resource.object.coordinates() > 1
-            && at.ty.numeric().is_some_and(|it| it.shape == Shape::Scalar)
+            && at
+                .ty
+                .numeric()
+                .is_some_and(|it| it.shape.count() != resource.object.coordinates().into())
         {
             return self.fail(
                 at.point,
