@@ -21,3 +21,5 @@ kernel void wrong(global int* p, constant int* c, read_only image2d_t image) {
   ((global int4*)p)->lo[*c] = 1;
   // CHECK: errors.cl:21:{{.*}} error: this is constant, and cannot be assigned to
 }
+__attribute__((reqd_work_group_size(1 << 30, 1, 4))) kernel void vast() {}
+// CHECK: errors.cl:24:{{.*}} error: 'reqd_work_group_size' takes three numbers

@@ -73,7 +73,7 @@ pub struct StringType {}
 #[ty(name = "hlsl.buffer_pointer")]
 pub struct BufferPointerType {
     /// What it points to, or nothing for a member that points to the struct being defined. A
-    /// [`Cast`](crate::Cast) of such a pointer gives it its pointee.
+    /// [`Member`](crate::Member) op gives such a pointer with its pointee.
     pub pointee: Option<Type>,
     /// The alignment of the address, or 0 for the pointee's own.
     pub alignment: u32,

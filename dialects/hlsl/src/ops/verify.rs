@@ -141,6 +141,20 @@ pub(super) fn store(ir: &Ir, store: View<Store>) -> Result<()> {
     )
 }
 
+/// Whether a field that is `declared` so has the type `used`: the same, but for the pointees that
+/// a struct leaves out.
+fn stands_for(ir: &Ir, declared: Type, used: Type) -> bool {
+    let pointers = declared
+        .get::<BufferPointerType>(ir)
+        .zip(used.get::<BufferPointerType>(ir));
+    let arrays = declared.get::<ArrayType>(ir).zip(used.get::<ArrayType>(ir));
+    declared == used
+        || pointers.is_some_and(|(declared, _)| declared.pointee.is_none())
+        || arrays.is_some_and(|(declared, used)| {
+            declared.length == used.length && stands_for(ir, declared.element, used.element)
+        })
+}
+
 pub(super) fn member(ir: &Ir, member: View<Member>) -> Result<()> {
     let field = |whole: Type| {
         Some(
@@ -152,7 +166,7 @@ pub(super) fn member(ir: &Ir, member: View<Member>) -> Result<()> {
         )
     };
     let fits = narrowed(ir, member.base, member.result)
-        .is_some_and(|(whole, part)| field(whole) == Some(part));
+        .is_some_and(|(whole, part)| field(whole).is_some_and(|field| stands_for(ir, field, part)));
     ir.require(member.op, fits, "must give a field of a struct")
 }
 

@@ -386,10 +386,14 @@ impl<'a> Checker<'a, '_> {
                     .iter()
                     .map(|size| self.count(size))
                     .collect::<Outcome<_>>()?;
-                if kernel.required_size.len() != 3 || kernel.required_size.contains(&0) {
+                let items = kernel
+                    .required_size
+                    .iter()
+                    .try_fold(1, |all: u32, &size| all.checked_mul(size));
+                if kernel.required_size.len() != 3 || matches!(items, None | Some(0)) {
                     return self.fail(
                         attribute.point,
-                        "'reqd_work_group_size' takes three numbers above zero",
+                        "'reqd_work_group_size' takes three numbers above zero, whose product has 32 bits",
                     );
                 }
             }
