@@ -2,7 +2,7 @@
 
 use shale_dxil::metadata::attachments;
 use shale_dxil::usage::Flags;
-use shale_dxil::{Module, Switch, constants, parts};
+use shale_dxil::{ArrayType, Constant, Module, Switch, constants, parts};
 use shale_ir::builtin::StringAttr;
 use shale_ir::{Attribute, Holder, Traits};
 
@@ -51,10 +51,22 @@ fn check_lists(cx: &mut Context) {
                     "a node of llvm.ident must hold one string",
                 );
             }
-            "dx.viewIdState" => {
-                let is_short = tuples.all(|tuple| matches!(tuple, Some([] | [_])));
+            "llvm.module.flags" => {
+                let is_behaviour = |first| matches!(constants::integer(ir, first), Some(1..=6));
+                let are_sound = tuples
+                    .all(|tuple| matches!(tuple, Some(&[first, _, _]) if is_behaviour(first)));
                 cx.require_of(
-                    is_short,
+                    are_sound,
+                    BitcodeValid,
+                    "a module flag must be a behaviour, a name and a value",
+                );
+            }
+            "dx.viewIdState" => {
+                let is_array = |&only: &Attribute| {
+                    Constant::of(ir, only).is_some_and(|(_, ty)| ty.is::<ArrayType>(ir))
+                };
+                cx.require_of(
+                    tuples.all(|tuple| matches!(tuple, Some([only]) if is_array(only))),
                     MetaWellFormed,
                     "a node of dx.viewIdState must hold one array",
                 );

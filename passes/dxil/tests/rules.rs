@@ -11,12 +11,13 @@ use shale_passes_dxil::{Rule, validate};
 const COMPUTE: &str = include_str!("shaders/compute.ll");
 const PIXEL: &str = include_str!("shaders/pixel.ll");
 const LIBRARY: &str = include_str!("shaders/library.ll");
+const HULL: &str = include_str!("shaders/hull.ll");
 const SHADERS: [&str; 6] = [
     COMPUTE,
     PIXEL,
     LIBRARY,
     include_str!("shaders/geometry.ll"),
-    include_str!("shaders/hull.ll"),
+    HULL,
     include_str!("shaders/mesh.ll"),
 ];
 
@@ -82,6 +83,24 @@ fn each_edit_breaks_its_rule() {
         }
     }
     assert!(missed.is_empty(), "expected {missed:#?}");
+}
+
+#[test]
+fn what_dxc_writes_and_dxv_accepts_is_valid() {
+    let edits = [
+        // UAVs that may alias.
+        (LIBRARY, "i64 8623489040 => i64 33554448"),
+        // A control point whose position is written only in part.
+        (
+            HULL,
+            "i8 9, i8 0, !9, i8 2, i32 1, i8 1 => i8 9, i8 3, !9, i8 4, i32 1, i8 4",
+        ),
+        (COMPUTE, "i32 0, i1 false) => i32 0, i1 undef)"),
+    ];
+    for (shader, edit) in edits {
+        let module = apply(module_of(shader).to_owned(), edit);
+        assert_eq!(broken_rules(module.as_bytes()), BTreeSet::new(), "{edit}");
+    }
 }
 
 /// A module, a part of its container, and bytes to write at an offset from that part's name.

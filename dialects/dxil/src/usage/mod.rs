@@ -292,8 +292,10 @@ impl Usage {
             .fold(program.table_flags(), |flags, function| {
                 flags | function.total.flags
             });
-        // From DXIL 1.7 on, a module that has UAVs must promise that they do not alias.
-        let may_alias = program.dxil_version < (1, 7);
+        // From DXIL 1.7 on, the source may promise that its UAVs do not alias, which holds only while
+        // there are any. DXC takes a module that declares no flag at all to have made the promise.
+        let may_alias = program.dxil_version < (1, 7)
+            || (program.flags != 0 && program.flags & Flags::NO_ALIAS == 0);
         let excluded = Flags::DERIVATIVES | Flags::GROUP | when(may_alias, Flags::NO_ALIAS);
         used & Flags::DERIVED & !excluded | program.flags & !Flags::DERIVED
     }

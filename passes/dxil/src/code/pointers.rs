@@ -16,8 +16,8 @@ pub(super) fn check(cx: &mut Context, op: Op, instruction: &Instruction) {
     match instruction {
         Instruction::Load(_) if is_resource(cx, operands) => {}
         Instruction::Alloca(_) => types::check(cx, pointee(ir, result).unwrap_or(result)),
-        Instruction::Load(_) => types::check(cx, result),
-        Instruction::Store(_) => types::check(cx, ir.type_of(operands[1])),
+        Instruction::Load(_) => check_access(cx, operands[0], result),
+        Instruction::Store(_) => check_access(cx, operands[0], ir.type_of(operands[1])),
         Instruction::Operator(Operator::GetElementPtr { .. }) => {
             if !is_resource(cx, operands) {
                 types::check(cx, result);
@@ -54,6 +54,21 @@ pub(super) fn check(cx: &mut Context, op: Op, instruction: &Instruction) {
             );
         }
         _ => {}
+    }
+}
+
+fn check_access(cx: &mut Context, pointer: Value, content: Type) {
+    let ir = cx.ir;
+    types::check(cx, content);
+    if let Some(address) = ir
+        .constant(pointer)
+        .and_then(|constant| constant.get::<ExpressionAttr>(ir))
+    {
+        let has_undefined = address
+            .operands
+            .iter()
+            .any(|operand| operand.is::<UndefAttr>(ir));
+        cx.require(!has_undefined, InstrNoReadingUninitialized);
     }
 }
 
@@ -117,8 +132,8 @@ fn is_in_bounds(cx: &Context, operands: &[Value]) -> Option<bool> {
 fn check_bitcast(cx: &mut Context, from: Type, to: Type) {
     let ir = cx.ir;
     let contents = [from, to].map(|ty| Shape::innermost(ir, pointee(ir, ty).unwrap_or(ty)));
-    if contents.iter().any(|ty| ty.is::<StructType>(ir)) {
-        cx.require(cx.program.is_library(), InstrStructBitCast);
+    let has_struct = contents.iter().any(|ty| ty.is::<StructType>(ir));
+    if has_struct && cx.require(cx.program.is_library(), InstrStructBitCast) {
         return;
     }
     let bits = contents.map(|ty| {

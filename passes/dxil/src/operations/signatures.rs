@@ -224,9 +224,10 @@ impl Observed {
                 self.coverage.get(&main) != Some(&[true, true]),
                 SmPSCoverageAndInnerCoverage,
             );
-            self.check_outputs(cx, entry, main, 1);
-            if let Some(patch) = entry.tessellation.patch_function {
-                self.check_outputs(cx, entry, patch, 2);
+            // A hull shader may leave parts of its control points unwritten.
+            match entry.tessellation.patch_function {
+                Some(patch) => self.check_outputs(cx, entry, patch, 2),
+                None => self.check_outputs(cx, entry, main, 1),
             }
         }
     }

@@ -1,5 +1,6 @@
 ; Bitcode.Valid: + %a = add i32 %b, 1 %b = add i32 1, 2
 ; Bitcode.Valid: ^ !llvm.ident = !{!{i32 1}}
+; Bitcode.Valid: ^ !llvm.module.flags = !{!{i32 9, !"a", i32 1}}
 ; Decl.DxilFnExtern: ^ declare void @outside() && + call void @outside()
 ; Decl.DxilNsReserved: ^ define internal void @dx.mine() { ret void }
 ; Decl.FnAttribute: @main() { => @main() "speed"="high" {
@@ -43,6 +44,7 @@
 ; Instr.NoIndefiniteDsxy: i32 23, float %14 => i32 83, float 0x7FF0000000000000
 ; Instr.NoIndefiniteLog: i32 23, float %14 => i32 23, float 0x7FF0000000000000
 ; Instr.NoReadingUninitialized: add i32 %6 => add i32 undef
+; Instr.NoReadingUninitialized: + %a = load i32, i32 addrspace(3)* getelementptr ([2 x i32], [2 x i32] addrspace(3)* @total, i32 0, i32 undef)
 ; Instr.NoUDivByZero: udiv i32 %5, 3 => udiv i32 %5, 0
 ; Instr.Oload: ^ declare i32 @dx.op.unary.i32(i32, i32) && + %a = call i32 @dx.op.unary.i32(i32 13, i32 1)
 ; Instr.OnlyOneAllocConsume: + %a = call i32 @dx.op.bufferUpdateCounter(i32 70, %dx.types.Handle %counts_UAV_structbuf, i8 -1)

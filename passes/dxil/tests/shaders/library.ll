@@ -24,7 +24,7 @@
 ; Instr.ResourceUser: + %a = icmp eq %dx.types.Handle* @output, null
 ; Instr.SVConflictingLaunchMode: i32 13, i32 2 => i32 13, i32 3
 ; Instr.UndefHitObject: %dx.types.HitObject %3 => %dx.types.HitObject undef
-; Meta.FlagsUsage: i64 8623489040 => i64 33554448
+; Meta.FlagsUsage: i64 8623489040 => i64 0
 ; Sm.IncompatibleDerivLaunch: i32 13, i32 2 => i32 13, i32 3 && ^ declare float @dx.op.unary.f32(i32, float) && store i32 %1 => %a = call float @dx.op.unary.f32(i32 83, float 1.0) store i32 %1
 ; Sm.RayShaderPayloadSize: i32 11, i32 6, i32 4 => i32 11, i32 6, i32 3
 ; Sm.RayShaderSignatures: !"miss", null => !"miss", !{!{!{i32 0, !"A", i8 9, i8 0, !22, i8 0, i32 1, i8 1, i32 0, i8 0, null}}, null, null}
