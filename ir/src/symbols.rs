@@ -49,13 +49,19 @@ impl Ir {
 
     /// Calls `each` on the types and attributes that `op` itself holds: those of its slots, its
     /// dictionary, its results and the arguments of its blocks.
+    #[inline]
     pub fn visit_elements(&self, op: Op, mut each: impl FnMut(Element)) {
-        let attributes = self.slots(op).iter().copied().chain([self.dictionary(op)]);
-        for attribute in attributes.flatten() {
+        for &attribute in self.slots(op).iter().flatten() {
             each(attribute.into());
+        }
+        if let Some(all) = self.dictionary(op) {
+            each(all.into());
         }
         for &result in self.results(op).iter() {
             each(self.type_of(result).into());
+        }
+        if self.regions(op).is_empty() {
+            return;
         }
         for block in self.blocks_of(op) {
             for &argument in self.arguments(block) {

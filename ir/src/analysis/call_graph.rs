@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::Analysis;
-use crate::{EntityMap, Ir, Op, SymbolTable, Traits};
+use crate::{Attribute, EntityMap, Ir, Op, SymbolTable, Traits};
 
 #[derive(Default)]
 struct Caller {
@@ -45,17 +45,20 @@ impl Analysis for CallGraph {
             functions.entry(function).or_default().calls = calls;
         }
         let mut seen = EntityMap::default();
-        let has_attributes = |&op: &Op| !ir.slots(op).is_empty() || ir.dictionary(op).is_some();
-        for op in ir.walk(table).skip(1).filter(has_attributes) {
-            let own =
-                &ir.slots(op)[usize::from(ir.has(op, Traits::CALL)).min(ir.slots(op).len())..];
-            for attribute in own.iter().copied().chain([ir.dictionary(op)]).flatten() {
-                ir.visit_symbols(attribute.into(), &mut seen, &mut |name| {
-                    if let Some(function) = symbols.get(name).and_then(|op| functions.get_mut(&op))
-                    {
-                        function.is_referenced = true;
-                    }
-                });
+        let mut refer = |attribute: Attribute| {
+            ir.visit_symbols(attribute.into(), &mut seen, &mut |name| {
+                if let Some(function) = symbols.get(name).and_then(|op| functions.get_mut(&op)) {
+                    function.is_referenced = true;
+                }
+            });
+        };
+        for op in ir.walk(table).skip(1) {
+            let callees = usize::from(ir.has(op, Traits::CALL));
+            for &attribute in ir.slots(op).iter().skip(callees).flatten() {
+                refer(attribute);
+            }
+            if let Some(dictionary) = ir.dictionary(op) {
+                refer(dictionary);
             }
         }
         let mut graph = Self {

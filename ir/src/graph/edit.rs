@@ -176,7 +176,8 @@ impl Ir {
         let root = op.into();
         let mut next = Some(root);
         while let Some(op) = next {
-            next = self.step(op, root);
+            let is_alone = op == root && self.regions(op).is_empty();
+            next = if is_alone { None } else { self.step(op, root) };
             let graph = &mut self.graph;
             let operands = std::mem::take(&mut graph.ops[op].operands);
             graph.drop_uses(operands);

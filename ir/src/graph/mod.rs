@@ -247,12 +247,13 @@ impl Ir {
     }
 
     /// Every value that `op` uses: its operands, then the arguments on its edges.
-    pub fn inputs(&self, op: Op) -> impl Iterator<Item = Value> {
-        let arguments = self
-            .edges(op)
-            .iter()
-            .flat_map(|&edge| self.edge_arguments(edge));
-        self.operands(op).iter().chain(arguments).copied()
+    #[inline]
+    pub fn inputs(&self, op: Op) -> Values {
+        let mut inputs = Values::from_slice(self.operands(op));
+        for &edge in self.edges(op) {
+            inputs.extend_from_slice(self.edge_arguments(edge));
+        }
+        inputs
     }
 
     /// The results of `op`.

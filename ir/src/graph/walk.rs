@@ -169,10 +169,18 @@ impl Ir {
     /// The op that follows `op` in a walk of `root`.
     #[inline]
     pub fn step(&self, op: Op, root: Op) -> Option<Op> {
-        let inner = self.graph.ops[op]
-            .extra
-            .and_then(|_| self.first_op_in(self.regions(op)));
-        inner.or_else(|| self.step_over(op, root))
+        let data = &self.graph.ops[op];
+        match (data.extra, data.link.next) {
+            (None, Some(next)) if op != root => Some(next),
+            _ => self.step_aside(op, root),
+        }
+    }
+
+    /// As [`step`](Self::step), for the few ops that have regions or end their block.
+    #[inline(never)]
+    fn step_aside(&self, op: Op, root: Op) -> Option<Op> {
+        self.first_op_in(self.regions(op))
+            .or_else(|| self.step_out(op, root))
     }
 
     /// The op that follows `op` and all that is in it, in a walk of `root`.
@@ -205,9 +213,9 @@ impl Ir {
         None
     }
 
-    #[inline(never)]
+    #[inline]
     fn first_op_in(&self, regions: &[Region]) -> Option<Op> {
-        let mut blocks = regions.iter().flat_map(|&region| self.blocks(region));
-        blocks.find_map(|block| self.first_op(block))
+        let first_of = |&region| self.blocks(region).find_map(|block| self.first_op(block));
+        regions.iter().find_map(first_of)
     }
 }

@@ -296,9 +296,9 @@ impl<'a> Parser<'a> {
 
     fn word(&mut self, expected: &str) -> Result<&'a str> {
         self.rest = self.rest.trim_start();
-        match self
-            .take_until(|character| !character.is_alphanumeric() && !"-_.$".contains(character))
-        {
+        match self.take_until(|character| {
+            !character.is_alphanumeric() && !matches!(character, '-' | '_' | '.' | '$')
+        }) {
             "" => Err(self.error("", format!("expected {expected}"))),
             word => Ok(word),
         }

@@ -3,7 +3,7 @@
 use std::ops::{Deref, DerefMut};
 
 use super::ConstantPool;
-use crate::{Attribute, Builder, EntityMap, Op, Type, Value, Values};
+use crate::{Attribute, Builder, EntityMap, Op, Type, Value};
 
 /// What is left to look at.
 pub(super) struct Worklist {
@@ -70,7 +70,7 @@ impl Rewriter<'_> {
     /// Erases `op`, whose results are unused.
     pub fn erase(&mut self, op: impl Into<Op>) {
         let op = op.into();
-        let inputs: Values = self.inputs(op).collect();
+        let inputs = self.inputs(op);
         if self.builder.point == crate::InsertionPoint::Before(op) {
             self.builder.point = crate::InsertionPoint::after(self, op);
         }
@@ -81,7 +81,7 @@ impl Rewriter<'_> {
     /// Changes `op` in place.
     pub fn modify(&mut self, op: impl Into<Op>, change: impl FnOnce(&mut Builder)) {
         let op = op.into();
-        let inputs: Values = self.inputs(op).collect();
+        let inputs = self.inputs(op);
         change(&mut self.builder);
         self.release(&inputs);
         for &result in self.builder.ir.results(op) {

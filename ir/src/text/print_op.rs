@@ -4,7 +4,7 @@ use super::Printer;
 use crate::builtin::{DenseArrayAttr, Module, Unregistered};
 use crate::{
     Arity, Attribute, Block, Edge, Groups, Location, Op, Region, SEGMENT_SIZES, Syntax, Traits,
-    Value, Values, nesting, parallel,
+    Value, nesting, parallel,
 };
 
 impl Printer<'_> {
@@ -55,7 +55,7 @@ impl Printer<'_> {
 
     fn generic(&mut self, op: Op) {
         let ir = self.ir;
-        let inputs: Values = ir.inputs(op).collect();
+        let inputs = ir.inputs(op);
         self.string(ir.op_name(op));
         self.list("(", inputs.iter().copied(), ")", Self::value);
         if !ir.edges(op).is_empty() {
@@ -238,7 +238,7 @@ impl Printer<'_> {
         let stands_alone = |&op: &Op| {
             ir.has(op, Traits::FUNCTION)
                 && ir.has(op, Traits::ISOLATED_FROM_ABOVE)
-                && ir.inputs(op).next().is_none()
+                && ir.inputs(op).is_empty()
                 && ir.results(op).is_empty()
         };
         let all: Vec<Op> = ir.ops(block).collect();

@@ -4,20 +4,31 @@ use crate::builtin::Unregistered;
 use crate::{Arity, Edge, Groups, Ir, Op, Result, Traits, Value, ValueField};
 
 pub(super) fn check(ir: &Ir, op: Op) -> Result<()> {
-    let checked = check_fields(ir, op).and_then(|()| check_traits(ir, op));
-    let checked = checked.and_then(|()| {
-        ir.edges(op)
-            .iter()
-            .try_for_each(|&edge| check_edge(ir, op, edge))
-    });
-    checked
-        .and_then(|()| check_regions(ir, op))
-        .map_err(|message| ir.op_error(op, message))
+    check_all(ir, op).map_err(|message| ir.op_error(op, message))
+}
+
+#[inline]
+fn check_all(ir: &Ir, op: Op) -> Checked {
+    check_fields(ir, op)?;
+    check_traits(ir, op)?;
+    for &edge in ir.edges(op) {
+        check_edge(ir, op, edge)?;
+    }
+    check_regions(ir, op)
 }
 
 type Checked = Result<(), String>;
 
+/// Whether each of `fields` takes just one of `values`, and accepts it. Most ops pass this way.
 #[inline]
+fn fit_one_each(ir: &Ir, fields: &[ValueField], values: &[Value]) -> bool {
+    let fits = |(field, &value): (&ValueField, &Value)| {
+        let accepts = field.constraint.accepts;
+        field.arity == Arity::One && accepts.is_none_or(|accepts| accepts(ir, ir.type_of(value)))
+    };
+    fields.len() == values.len() && fields.iter().zip(values).all(fits)
+}
+
 fn check_values(
     ir: &Ir,
     what: &str,
@@ -72,20 +83,25 @@ fn check_fields(ir: &Ir, op: Op) -> Checked {
             ));
         }
     }
-    check_values(
-        ir,
-        "operand",
-        schema.operands,
-        Groups::operands(ir, op),
-        ir.operands(op),
-    )?;
-    check_values(
-        ir,
-        "result",
-        schema.results,
-        Groups::results(ir, op),
-        ir.results(op),
-    )?;
+    let (operands, results) = (ir.operands(op), ir.results(op));
+    if !fit_one_each(ir, schema.operands, operands) {
+        check_values(
+            ir,
+            "operand",
+            schema.operands,
+            Groups::operands(ir, op),
+            operands,
+        )?;
+    }
+    if !fit_one_each(ir, schema.results, results) {
+        check_values(
+            ir,
+            "result",
+            schema.results,
+            Groups::results(ir, op),
+            results,
+        )?;
+    }
     let (regions, edges) = (ir.regions(op).len(), ir.edges(op).len());
     let edges_fit = match schema.successors.last() {
         Some(last) => (edges + 1)
@@ -171,6 +187,7 @@ fn check_traits(ir: &Ir, op: Op) -> Checked {
     }
 }
 
+#[inline(never)]
 fn check_edge(ir: &Ir, op: Op, edge: Edge) -> Checked {
     let target = ir.target(edge);
     let mut reachable = std::iter::successors(ir.block_of(op), |&block| {

@@ -45,7 +45,7 @@ impl<'a> Checker<'a> {
                     node,
                     step: self.step,
                 };
-                for value in ir.inputs(op) {
+                let mut check = |&value: &Value| {
                     let known =
                         self.definitions[value].filter(|definition| definition.step >= first_step);
                     if !known.is_some_and(|point| {
@@ -54,6 +54,10 @@ impl<'a> Checker<'a> {
                     }) {
                         waiting.push((op, value, usage));
                     }
+                };
+                ir.operands(op).iter().for_each(&mut check);
+                for &edge in ir.edges(op) {
+                    ir.edge_arguments(edge).iter().for_each(&mut check);
                 }
                 self.define(
                     if is_entered(ir, op) {

@@ -66,10 +66,12 @@ impl Marker<'_> {
             }
         }
         // The shape of a needed op stays, with the branches that leave inner ops for its blocks.
-        for block in ir.blocks_of(op) {
-            let sources = ir.incoming(block).map(|edge| ir.source(edge));
-            for branch in ir.terminator(block).into_iter().chain(sources) {
-                self.need_op(branch);
+        for &region in ir.regions(op) {
+            for block in ir.blocks(region) {
+                let sources = ir.incoming(block).map(|edge| ir.source(edge));
+                for branch in ir.terminator(block).into_iter().chain(sources) {
+                    self.need_op(branch);
+                }
             }
         }
         if let Some(variable) = ir.result(op).filter(|_| ir.has(op, Traits::ALLOCATES)) {

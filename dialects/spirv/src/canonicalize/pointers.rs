@@ -1,54 +1,58 @@
 //! Access chains, and copies and stores that can be plainer.
 
 use shale_ir::rewrite::{Pattern, Rewriter};
-use shale_ir::{Value, Values, View, pattern};
+use shale_ir::{Op, Value, Values, View, pattern};
 
-use super::{is_undefined, turn_into};
+use super::{is_undefined, kind, turn_into};
 use crate::grammar::StorageClass;
-use crate::ops::{AccessChain, CopyMemory, Store};
+use crate::ops::{CopyMemory, Store};
 use crate::{Opcode, build, constants, memory, types};
 
 pub(super) fn patterns() -> Vec<Pattern> {
     vec![
-        pattern!(chain_of_chain),
-        pattern!(negative_index),
+        pattern!(kind(Opcode::AccessChain), chain_of_chain),
+        pattern!(kind(Opcode::AccessChain), negative_index),
         pattern!(copy_of_variable),
         pattern!(store_of_undefined),
     ]
 }
 
 /// An access chain that goes on from another is one chain.
-fn chain_of_chain(outer: View<AccessChain>, rewriter: &mut Rewriter) -> Option<()> {
-    let inner = rewriter.definition(outer.base)?;
-    let operands: Values = memory::chain(rewriter, inner).map(|_| {
-        rewriter
-            .operands(inner)
-            .iter()
-            .chain(&outer.indices)
-            .copied()
-            .collect()
-    })?;
+fn chain_of_chain(outer: Op, rewriter: &mut Rewriter) -> Option<()> {
+    let (base, indices) = memory::chain(rewriter, outer)?;
+    let inner = rewriter.definition(base)?;
+    memory::chain(rewriter, inner)?;
+    let operands: Values = rewriter
+        .operands(inner)
+        .iter()
+        .chain(indices)
+        .copied()
+        .collect();
     // The one chain is as non-uniform as either was.
-    match (rewriter.dictionary(inner), rewriter.dictionary(outer.op)) {
+    match (rewriter.dictionary(inner), rewriter.dictionary(outer)) {
         (Some(inner), Some(outer)) if inner != outer => return None,
-        (inner, own) => rewriter.set_dictionary(outer.op, own.or(inner)),
+        (inner, own) => rewriter.set_dictionary(outer, own.or(inner)),
     }
-    turn_into(rewriter, outer.op, Opcode::AccessChain, &operands, &[])
+    turn_into(rewriter, outer, Opcode::AccessChain, &operands, &[])
 }
 
 /// A constant index must not be negative, even where it is never reached, as unrolling can leave it.
 /// Without a sign it is as far out of bounds.
-fn negative_index(chain: View<AccessChain>, rewriter: &mut Rewriter) -> Option<()> {
+fn negative_index(chain: Op, rewriter: &mut Rewriter) -> Option<()> {
     let negative = |(position, &index): (usize, &Value)| {
         let ty = rewriter.type_of(index);
         let bits = constants::integer_of(rewriter, index)?;
         (bits >> (ty.bit_width(rewriter)? - 1) != 0 && types::is_signed(rewriter, ty))
             .then_some(position)
     };
-    let position = chain.indices.iter().enumerate().find_map(negative)?;
-    let mut operands = Values::from_slice(rewriter.operands(chain.op));
+    let position = memory::chain(rewriter, chain)?
+        .1
+        .iter()
+        .enumerate()
+        .find_map(negative)?;
+    let mut operands = Values::from_slice(rewriter.operands(chain));
     operands[1 + position] = build::index(rewriter, u32::MAX);
-    turn_into(rewriter, chain.op, Opcode::AccessChain, &operands, &[])
+    turn_into(rewriter, chain, Opcode::AccessChain, &operands, &[])
 }
 
 /// A copy to or from a function's variable is a load and a store, which `mem2reg` sees through.

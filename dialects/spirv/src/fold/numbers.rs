@@ -16,20 +16,50 @@ struct Number {
     width: u32,
 }
 
-impl Number {
-    fn new(ir: &Ir, ty: Type, bits: u64) -> Option<Self> {
-        let width = ty.bit_width(ir)?;
-        let float = ty
-            .get::<FloatType>(ir)
-            .map_or(0.0, |float| float.decode(bits));
+/// The components of an operand.
+#[derive(Clone, Copy)]
+struct Lanes<'a> {
+    bits: &'a [u64],
+    width: u32,
+    float: Option<&'a FloatType>,
+}
+
+impl<'a> Lanes<'a> {
+    /// Stands for an operand that the instruction does not have.
+    const NONE: Self = Self {
+        bits: &[],
+        width: 0,
+        float: None,
+    };
+
+    fn new(ir: &'a Ir, ty: Type, constant: Attribute) -> Option<Self> {
+        let scalar = ty.scalar(ir);
         Some(Self {
-            unsigned: bits,
-            signed: IntegerType::signless(width).sign_extend(bits),
-            float,
-            width,
+            bits: lanes(ir, constant)?,
+            width: scalar.bit_width(ir)?,
+            float: scalar.get(ir),
         })
     }
 
+    /// One component. A scalar stands for all.
+    fn get(self, lane: usize) -> Number {
+        let Some(&bits) = self.bits.get(lane).or(self.bits.first()) else {
+            return Number::default();
+        };
+        Number {
+            unsigned: bits,
+            signed: IntegerType::signless(self.width).sign_extend(bits),
+            float: self.float.map_or(0.0, |float| float.decode(bits)),
+            width: self.width,
+        }
+    }
+
+    fn floats(self) -> impl Iterator<Item = f64> {
+        (0..self.bits.len()).map(move |lane| self.get(lane).float)
+    }
+}
+
+impl Number {
     /// It as a count of bits, if that is less than the width of `of`.
     fn below_width(self, of: Self) -> Option<u64> {
         Some(self.unsigned).filter(|&count| count < of.width.into())
@@ -282,28 +312,26 @@ fn apply(ir: &Ir, rule: Rule, [a, b, c]: [Number; 3], ty: Type) -> Option<u64> {
     Some(IntegerType::signless(width).truncate(bits))
 }
 
-type Operands = SmallVec<[SmallVec<[Number; 4]>; 3]>;
-
 /// The instructions whose result depends on all components of their operands.
-fn reduce(ir: &Ir, opcode: Opcode, operands: &Operands, ty: Type) -> Option<SmallVec<[u64; 4]>> {
-    let dot = |other: usize| {
-        Some(
-            operands[0]
-                .iter()
-                .zip(operands.get(other)?)
-                .map(|(a, b)| a.float * b.float)
-                .sum::<f64>(),
-        )
-    };
+fn reduce(
+    ir: &Ir,
+    opcode: Opcode,
+    first: Lanes,
+    second: Lanes,
+    ty: Type,
+) -> Option<SmallVec<[u64; 4]>> {
+    let dot =
+        |other: Lanes| -> f64 { first.floats().zip(other.floats()).map(|(a, b)| a * b).sum() };
     let bits = match opcode {
-        Opcode::Any => operands[0].iter().any(|lane| lane.unsigned != 0).into(),
-        Opcode::All => operands[0].iter().all(|lane| lane.unsigned != 0).into(),
-        Opcode::Dot => round(ir, ty, dot(1)?)?,
-        Opcode::GlLength => round(ir, ty, dot(0)?.sqrt())?,
+        Opcode::Any => first.bits.iter().any(|&lane| lane != 0).into(),
+        Opcode::All => first.bits.iter().all(|&lane| lane != 0).into(),
+        Opcode::Dot => round(ir, ty, dot(second))?,
+        Opcode::GlLength => round(ir, ty, dot(first).sqrt())?,
         Opcode::GlNormalize => {
-            return operands[0]
-                .iter()
-                .map(|lane| round(ir, ty, lane.float / dot(0)?.sqrt()))
+            let length = dot(first).sqrt();
+            return first
+                .floats()
+                .map(|lane| round(ir, ty, lane / length))
                 .collect();
         }
         _ => return None,
@@ -315,39 +343,27 @@ fn reduce(ir: &Ir, opcode: Opcode, operands: &Operands, ty: Type) -> Option<Smal
 pub(super) fn fold(ir: &mut Ir, op: Op, opcode: Opcode, known: KnownOperands) -> Option<Attribute> {
     let ty = ir.type_of(ir.result(op)?);
     let (scalar, length) = (ty.scalar(ir), ty.vector_length(ir));
-    let read = |(&constant, &value): (&Option<Attribute>, _)| {
-        let scalar = ir.type_of(value).scalar(ir);
-        lanes(ir, constant?)?
-            .iter()
-            .map(|&bits| Number::new(ir, scalar, bits))
-            .collect()
-    };
-    let operands: Operands = known
-        .iter()
-        .zip(ir.operands(op))
-        .map(read)
-        .collect::<Option<_>>()?;
+    let mut operands = [Lanes::NONE; 3];
+    for (position, &constant) in known.iter().enumerate() {
+        *operands.get_mut(position)? =
+            Lanes::new(ir, ir.type_of(ir.operands(op)[position]), constant?)?;
+    }
     let count = length.unwrap_or(1) as usize;
-    let bits = match rule(opcode) {
-        Some(_) if opcode == Opcode::Bitcast && operands[0].len() != count => return None,
-        Some(rule) => (0..count)
-            .map(|lane| {
-                let operand = |position: usize| {
-                    operands
-                        .get(position)
-                        .and_then(|all| all.get(lane).or(all.first()))
-                        .copied()
-                };
-                apply(
+    let mut bits = SmallVec::new();
+    match rule(opcode) {
+        Some(_) if opcode == Opcode::Bitcast && operands[0].bits.len() != count => return None,
+        Some(rule) => {
+            for lane in 0..count {
+                bits.push(apply(
                     ir,
                     rule,
-                    [0, 1, 2].map(|position| operand(position).unwrap_or_default()),
+                    operands.map(|operand| operand.get(lane)),
                     scalar,
-                )
-            })
-            .collect::<Option<_>>()?,
-        None => reduce(ir, opcode, &operands, scalar)?,
-    };
+                )?);
+            }
+        }
+        None => bits = reduce(ir, opcode, operands[0], operands[1], scalar)?,
+    }
     let involves_floats = scalar.is::<FloatType>(ir)
         || ir
             .type_of(ir.operands(op)[0])

@@ -44,13 +44,13 @@ pub fn simplify(context: &mut PassContext, function: Op) -> bool {
 
 /// The blocks of `function` and of the inline ops in it.
 fn blocks(ir: &Ir, function: Op) -> Vec<Block> {
-    let owners = ir
-        .walk(function)
-        .filter(|&op| op == function || ir.has(op, Traits::INLINE));
-    owners
-        .flat_map(|op| ir.regions(op))
-        .flat_map(|&region| ir.blocks(region))
-        .collect()
+    let mut blocks = Vec::new();
+    for op in ir.walk(function) {
+        if op == function || ir.has(op, Traits::INLINE) {
+            blocks.extend(ir.blocks_of(op));
+        }
+    }
+    blocks
 }
 
 /// The edge that `branch` takes whatever happens, if there is one.

@@ -55,17 +55,11 @@ fn unroll_all(context: &mut PassContext, function: Op, mut budget: usize) -> Res
         if context.rewrites() == before {
             return Ok(());
         }
-        crate::run_all(
-            context,
-            &[
-                &CANONICALIZE,
-                &SROA,
-                &MEM2REG,
-                &CANONICALIZE,
-                &super::constructs::PASS,
-            ],
-            function,
-        )?;
+        context.run(&CANONICALIZE, function)?;
+        if crate::run_all(context, &[&SROA, &MEM2REG], function)? {
+            context.run(&CANONICALIZE, function)?;
+        }
+        context.run(&super::constructs::PASS, function)?;
     }
 }
 
