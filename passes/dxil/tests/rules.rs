@@ -139,6 +139,13 @@ fn a_hash_of_the_wrong_size_is_refused() {
 }
 
 #[test]
+fn validator_1_6_counts_an_annotated_handle_as_shader_model_6_6() {
+    const MISS_6_6: [u8; 4] = 0xB_0066u32.to_le_bytes();
+    let old = module_of(LIBRARY).replace("!{i32 1, i32 10}", "!{i32 1, i32 6}");
+    assert!(container(&old).windows(4).any(|word| word == MISS_6_6));
+}
+
+#[test]
 fn every_rule_has_a_case() {
     let edited = SHADERS
         .into_iter()

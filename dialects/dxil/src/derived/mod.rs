@@ -105,6 +105,14 @@ pub fn strip(ir: &mut Ir, module: Op) {
     }
 }
 
+fn tuple_or_null(ir: &mut Ir, operands: Vec<Attribute>) -> Attribute {
+    if operands.is_empty() {
+        Attribute::UNIT
+    } else {
+        ir.intern(ArrayAttr(operands.into()))
+    }
+}
+
 /// Changes the operands of a tuple, and returns what refers to it afterwards.
 fn change_tuple(
     ir: &mut Ir,
@@ -118,11 +126,7 @@ fn change_tuple(
         table.tuple(node).unwrap_or_default().to_vec(),
     );
     change(ir, &mut operands);
-    let tuple = if operands.is_empty() {
-        Attribute::UNIT
-    } else {
-        ir.intern(ArrayAttr(operands.into()))
-    };
+    let tuple = tuple_or_null(ir, operands);
     match definition.filter(|_| tuple != Attribute::UNIT) {
         Some(definition) => {
             Metadata::set_content(ir, definition.op, tuple);

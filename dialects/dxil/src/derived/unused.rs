@@ -2,9 +2,9 @@
 
 use rustc_hash::FxHashSet;
 use shale_ir::builtin::{ArrayAttr, DictionaryAttr};
-use shale_ir::{Attribute, Ir, Name, Op};
+use shale_ir::{Attribute, Ir, Name, Op, Type};
 
-use super::{change_tuple, operations_by_function};
+use super::{change_tuple, operations_by_function, tuple_or_null};
 use crate::model::Program;
 use crate::*;
 
@@ -106,45 +106,59 @@ fn forget_descriptions(ir: &mut Ir, module: Op, gone: &FxHashSet<Name>) {
     NamedMetadata::set_nodes(ir, list.op, nodes);
 }
 
-/// Puts `undef` for the variables `gone` in the table of resources, which keeps their bindings.
-fn forget_resource_variables(ir: &mut Ir, module: Op, gone: &FxHashSet<Name>) {
-    /// How many tuples lie between an entry point and the variable of a resource.
-    const DEPTH: usize = 4;
+/// Takes the resources whose variables are `gone` out of the table, and numbers the others anew. The
+/// code of a library names a resource by its variable, never by its number.
+fn forget_resources(ir: &mut Ir, module: Op, gone: &FxHashSet<Name>) -> Option<()> {
+    /// Where an entry point's record has the table.
+    const TABLE: usize = 3;
     let table = MetadataTable::new(ir, module);
-    let lists = ["dx.resources", "dx.entryPoints"].map(|name| table.named(name));
-    let nodes = ir.children(module).filter_map(|op| ir.get::<Metadata>(op));
-    for node in nodes.collect::<Vec<_>>() {
-        let content = without_variables(ir, node.content, gone, DEPTH);
-        Metadata::set_content(ir, node.op, content);
-    }
-    for list in lists.into_iter().flatten() {
-        let nodes = list
-            .nodes
-            .iter()
-            .map(|&node| without_variables(ir, node, gone, DEPTH))
-            .collect();
-        NamedMetadata::set_nodes(ir, list.op, nodes);
-    }
-}
+    let (lists, entries) = (table.named("dx.resources"), table.named("dx.entryPoints")?);
+    let old = *table.tuple(*entries.nodes.first()?)?.get(TABLE)?;
+    let operands = |node| table.tuple(node).unwrap_or_default();
+    let variable = |record| constants::base_symbol(ir, *operands(record).get(1)?);
+    let is_gone = |record| variable(record).is_some_and(|name| gone.contains(&name));
+    let mut records = operands(old).iter().flat_map(|&class| operands(class));
+    records.any(|&record| is_gone(record)).then_some(())?;
+    let kept = |&class: &Attribute| -> Vec<_> {
+        let records = operands(class).iter().filter(|&&record| !is_gone(record));
+        records.map(|&record| operands(record).to_vec()).collect()
+    };
+    let classes: Vec<_> = operands(old).iter().map(kept).collect();
+    let class_nodes = operands(old)
+        .iter()
+        .flat_map(|&class| [class].into_iter().chain(operands(class).iter().copied()));
+    let stale: Vec<_> = class_nodes
+        .chain([old])
+        .filter_map(|node| Some(table.definition(node)?.op))
+        .collect();
 
-fn without_variables(
-    ir: &mut Ir,
-    item: Attribute,
-    gone: &FxHashSet<Name>,
-    depth: usize,
-) -> Attribute {
-    if let Some(ArrayAttr(operands)) = item.get(ir).filter(|_| depth > 0).cloned() {
-        let operands = operands
-            .iter()
-            .map(|&operand| without_variables(ir, operand, gone, depth - 1));
-        let tuple = ArrayAttr(operands.collect());
-        return ir.intern(tuple);
+    let mut new = Vec::new();
+    for records in classes {
+        let numbered = (0..).zip(records).map(|(number, mut fields)| {
+            if let Some(id) = fields.first_mut() {
+                *id = ir.integer(Type::I32, number);
+            }
+            tuple_or_null(ir, fields)
+        });
+        let numbered = numbered.collect();
+        new.push(tuple_or_null(ir, numbered));
     }
-    let is_gone = constants::base_symbol(ir, item).is_some_and(|name| gone.contains(&name));
-    match Constant::of(ir, item) {
-        Some((_, ty)) if is_gone => ir.intern(UndefAttr(ty)),
-        _ => item,
+    let is_empty = new.iter().all(|&class| class == Attribute::UNIT);
+    let new = tuple_or_null(ir, if is_empty { Vec::new() } else { new });
+    let mut nodes = entries.fields.nodes;
+    nodes[0] = change_tuple(ir, module, nodes[0], |_, record| record[TABLE] = new);
+    NamedMetadata::set_nodes(ir, entries.op, nodes);
+    match lists {
+        Some(lists) if is_empty => ir.erase(lists),
+        Some(lists) => NamedMetadata::set_nodes(ir, lists.op, vec![new]),
+        None => {}
     }
+    // The old table's nodes would keep the variables alive.
+    let empty = ir.intern(ArrayAttr(Default::default()));
+    stale
+        .into_iter()
+        .for_each(|node| Metadata::set_content(ir, node, empty));
+    Some(())
 }
 
 pub(super) fn drop_unused_symbols(ir: &mut Ir, module: Op) {
@@ -160,7 +174,7 @@ pub(super) fn drop_unused_symbols(ir: &mut Ir, module: Op) {
     idle.into_iter().for_each(|constant| ir.erase(constant));
     let gone = unused.iter().filter_map(|&op| ir.symbol_name(op)).collect();
     forget_descriptions(ir, module, &gone);
-    forget_resource_variables(ir, module, &gone);
+    forget_resources(ir, module, &gone);
     let mentioned = mentioned_symbols(ir, module);
     unused.retain(|&op| {
         ir.symbol_name(op)

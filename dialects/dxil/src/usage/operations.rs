@@ -121,6 +121,7 @@ impl Program<'_> {
             Opcode::AtomicBinOp | Opcode::AtomicCompareExchange if is_wide() => {
                 (6, operation.stages)
             }
+            Opcode::AnnotateHandle if !self.validator_is_at_least(7) => (6, operation.stages),
             Opcode::CalculateLOD if compares() => (8, operation.stages),
             _ if !operation.is_barrier() => (model, operation.stages),
             _ if reorders() => (9, linked_or(ShaderKind::RayGeneration)),
