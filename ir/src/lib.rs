@@ -1,8 +1,8 @@
 //! The core of shale: an IR of operations and regions that knows no dialect.
 //!
-//! One [`Ir`] owns a module. [`Op`](struct@Op), [`Block`], [`Region`], [`Value`] and [`Edge`] are handles into
-//! its vectors, and [`Type`](struct@Type), [`Attribute`](struct@Attribute) and [`Name`] are handles of interned data. Reading takes
-//! `&Ir`, and changing takes `&mut Ir`, usually through a [`Builder`].
+//! One [`Ir`] owns a module. [`struct@Op`], [`Block`], [`Region`], [`Value`] and [`Edge`] are
+//! handles into its vectors, and [`struct@Type`], [`struct@Attribute`] and [`Name`] are handles of
+//! interned data. Reading takes `&Ir`, and changing takes `&mut Ir`, usually through a [`Builder`].
 //!
 //! A dialect is a [`DialectInfo`] that lists ops, types and attributes, each a Rust struct with a
 //! derive:

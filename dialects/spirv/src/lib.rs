@@ -6,7 +6,7 @@
 //! take apart by name are also structs, in [`ops`].
 //!
 //! What SPIR-V declares outside functions is not an op with a result: a type is a
-//! [`Type`](shale_ir::Type) (see [`types`]), a constant is an attribute (see [`constants`]), a
+//! [`Type`](struct@shale_ir::Type) (see [`types`]), a constant is an attribute (see [`constants`]), a
 //! decoration is an entry of its target's dictionary (see [`decorations`]), and the rest are symbols.
 //!
 //! ```
