@@ -23,3 +23,5 @@ kernel void wrong(global int* p, constant int* c, read_only image2d_t image) {
 }
 __attribute__((reqd_work_group_size(1 << 30, 1, 4))) kernel void vast() {}
 // CHECK: errors.cl:24:{{.*}} error: 'reqd_work_group_size' takes three numbers
+kernel void ordered(global int* p) { atomic_fetch_or(p, 1, memory_order_release); }
+// CHECK: errors.cl:26:{{.*}} error: no form of 'atomic_fetch_or' takes

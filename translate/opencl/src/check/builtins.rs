@@ -178,7 +178,11 @@ impl<'a> Checker<'a, '_> {
         {
             named.function = Builtin::IntegerDot;
         }
-        let Some((parameters, result)) = resolve(named, arguments) else {
+        // A name that implies orders has only the shortest signature of its row.
+        let implied = implied_orders(self.spelling(name));
+        let is_too_long = implied > 0
+            && (0..arguments.len()).any(|fewer| named.function.signature(fewer).is_some());
+        let Some((parameters, result)) = resolve(named, arguments).filter(|_| !is_too_long) else {
             let types: Vec<_> = arguments
                 .iter()
                 .map(|argument| argument.ty.to_string())
@@ -198,10 +202,7 @@ impl<'a> Checker<'a, '_> {
             .map(|(argument, ty)| self.convert(argument, ty))
             .collect::<Outcome<_>>()?;
         let order = self.integer(point, Scalar::Uint, SEQUENTIALLY_CONSISTENT);
-        converted.extend(std::iter::repeat_n(
-            order,
-            implied_orders(self.spelling(name)),
-        ));
+        converted.extend(std::iter::repeat_n(order, implied));
         Ok(match (named.function, &converted[..]) {
             (Builtin::As, [value])
                 if let Some(bits) = value.constant()
