@@ -118,6 +118,8 @@ struct Session<'a> {
     stands_in_for: Option<&'a str>,
     registry: &'a Registry,
     reporter: Reporter,
+    /// The files that arguments came from.
+    response_files: Vec<String>,
 }
 
 /// Runs the command that the process was started with. The exit code is 0 for success, 1 for bad
@@ -142,6 +144,7 @@ pub fn run(registry: &Registry) -> u8 {
         .and_then(|stem| stem.to_str())
         .unwrap_or("shale");
     let mut session = Session {
+        response_files: Vec::new(),
         program,
         stands_in_for: None,
         registry,
@@ -164,7 +167,7 @@ pub fn run(registry: &Registry) -> u8 {
     }
     let mut command = None;
     let outcome = arguments
-        .and_then(response_files::expand)
+        .and_then(|arguments| response_files::expand(arguments, &mut session.response_files))
         .and_then(|arguments| {
             let (name, rest) = arguments
                 .split_first()
@@ -203,9 +206,20 @@ impl Command {
 }
 
 impl Session<'_> {
+    /// Refuses to let `output` destroy one of `inputs`, or a response file.
+    fn protect_inputs<'i>(
+        &'i self,
+        output: &str,
+        inputs: impl IntoIterator<Item = &'i str>,
+    ) -> shale_ir::Result<()> {
+        let response_files = self.response_files.iter().map(String::as_str);
+        output::protect_inputs(output, inputs.into_iter().chain(response_files))
+    }
+
     /// A session for one compile of many.
     fn fork(&self) -> Self {
         Self {
+            response_files: self.response_files.clone(),
             reporter: self.reporter.fork(),
             ..*self
         }

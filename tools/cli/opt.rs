@@ -171,7 +171,7 @@ fn run(session: &mut Session, arguments: Arguments) -> Result<(), Failure> {
         .outputs()
         .chain(replaces_module.then_some(output))
     {
-        output::protect_inputs(other, [name])?;
+        session.protect_inputs(other, [name])?;
     }
     let job = Job {
         options: &options,

@@ -55,7 +55,9 @@ pub(crate) fn protect_inputs<'a>(
         length(input) == Some(output_length)
             && fs::canonicalize(input).ok() == fs::canonicalize(output).ok()
     };
-    match inputs.into_iter().find(is_output) {
+    // Where the system has this name, it leads to the file that the shell has redirected.
+    let named = |input| if input == "-" { "/dev/stdin" } else { input };
+    match inputs.into_iter().map(named).find(is_output) {
         Some(input) => Err(Diagnostic::error(format!(
             "the output `{output}` would overwrite the input `{input}`"
         ))),

@@ -47,7 +47,7 @@ fn run(session: &mut Session, arguments: Arguments) -> Result<(), Failure> {
         Ok(arguments.take(FLAGS, &mut format)? || arguments.take(OUTPUT_FLAGS, &mut output)?)
     })?;
     let (name, output) = (single_input(&inputs)?, output.as_deref().unwrap_or("-"));
-    output::protect_inputs(output, [name])?;
+    session.protect_inputs(output, [name])?;
     let (content, mut ir) = (session.read(name)?, module::lasting_ir());
     let module = Source::detect(session.registry, name, &content).load(
         &mut ir,

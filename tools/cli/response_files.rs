@@ -7,15 +7,19 @@ use super::{Failure, input};
 
 const FILE_LIMIT: usize = 256;
 
-pub(super) fn expand(mut arguments: Vec<String>) -> Result<Vec<String>, Failure> {
-    let (mut index, mut files) = (0, 0);
+/// Adds the name of each file that it reads to `files`.
+pub(super) fn expand(
+    mut arguments: Vec<String>,
+    files: &mut Vec<String>,
+) -> Result<Vec<String>, Failure> {
+    let mut index = 0;
     while let Some(argument) = arguments.get(index) {
         let Some(name) = argument.strip_prefix('@') else {
             index += 1;
             continue;
         };
-        files += 1;
-        if files > FILE_LIMIT {
+        files.push(name.to_owned());
+        if files.len() > FILE_LIMIT {
             return Err(Failure::Usage(format!(
                 "`{name}` is past the limit of {FILE_LIMIT} response files; does it name itself?"
             )));

@@ -96,7 +96,7 @@ fn run(session: &mut Session, arguments: Arguments) -> Result<(), Failure> {
         ));
     }
     let (name, output) = (single_input(&inputs)?, output.as_deref().unwrap_or("-"));
-    output::protect_inputs(output, [name])?;
+    session.protect_inputs(output, [name])?;
     let content = session.read(name)?;
     let mut source = Source::detect(registry, name, &content);
     source.reader = readers.pop().or(source.reader);

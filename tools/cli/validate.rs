@@ -44,7 +44,7 @@ fn run(session: &mut Session, arguments: Arguments) -> Result<(), Failure> {
         return Err(Failure::Usage("expected a file to validate".into()));
     }
     let output = output.as_deref().unwrap_or("-");
-    output::protect_inputs(output, inputs.iter().copied())?;
+    session.protect_inputs(output, inputs.iter().copied())?;
     let (mut verdicts, mut all_valid) = (Vec::new(), true);
     // The last one is left to the end of the process, which frees it faster.
     let mut ir = std::mem::ManuallyDrop::new(None);

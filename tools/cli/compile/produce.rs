@@ -41,7 +41,7 @@ impl Request {
         );
         let sources = [vec![self.input.clone()], includes.take_paths()].concat();
         for output in self.common.outputs() {
-            output::protect_inputs(output, sources.iter().map(String::as_str))?;
+            session.protect_inputs(output, sources.iter().map(String::as_str))?;
         }
         let outputs = product.ok_or(Failure::Reported).and_then(|product| {
             if let Product::Module(module) = product {
