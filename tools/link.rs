@@ -56,15 +56,19 @@ fn main() -> io::Result<()> {
     let script = folder.join("layout.ld");
     fs::write(&script, layout(include_str!("glibc/order.txt")))?;
     let arguments = [
-        format!("-T{}", script.display()),
         format!("-L{}", folder.display()),
         "-static".into(),
         "-no-pie".into(),
+        format!("-T{}", script.display()),
     ];
-    if links_and_runs(&folder, &arguments)? {
-        arguments
-            .iter()
-            .for_each(|argument| println!("cargo::rustc-link-arg-bins={argument}"));
+    // Not every linker takes the script, which is last.
+    for tried in [&arguments[..], &arguments[..arguments.len() - 1]] {
+        if links_and_runs(&folder, tried)? {
+            for argument in tried {
+                println!("cargo::rustc-link-arg-bins={argument}");
+            }
+            break;
+        }
     }
     Ok(())
 }

@@ -13,7 +13,7 @@ const HUGE_PAGE: usize = 2 << 20;
 const PROBE: usize = 256 << 10;
 
 /// How much of the heap may have huge pages. A page takes memory only once it is written.
-const RESERVE: i32 = 64 << 20;
+const RESERVE: i32 = 128 << 20;
 
 /// Once that is used up, blocks of this size are mapped one by one, to grow without leaving holes.
 const MAPPING_THRESHOLD: i32 = 4 << 20;

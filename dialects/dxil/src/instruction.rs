@@ -197,6 +197,7 @@ pub(crate) fn member_at(ir: &Ir, aggregate: Type, indices: &[u32]) -> Option<Typ
 }
 
 /// Each of `values` as [`Operator::result_type`] takes it.
+#[inline]
 pub(crate) fn describe(ir: &Ir, values: &[Value]) -> shale_ir::SmallVec<[(Type, Option<u64>); 4]> {
     // Only the indices of a `getelementptr` into its pointee matter by their value.
     let integer = |position, value| {
@@ -206,11 +207,11 @@ pub(crate) fn describe(ir: &Ir, values: &[Value]) -> shale_ir::SmallVec<[(Type, 
             None
         }
     };
-    values
-        .iter()
-        .enumerate()
-        .map(|(position, &value)| (ir.type_of(value), integer(position, value)))
-        .collect()
+    let mut described = shale_ir::SmallVec::new();
+    for (position, &value) in values.iter().enumerate() {
+        described.push((ir.type_of(value), integer(position, value)));
+    }
+    described
 }
 
 impl Instruction {

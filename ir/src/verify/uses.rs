@@ -45,17 +45,25 @@ impl<'a> Checker<'a> {
                     node,
                     step: self.step,
                 };
+                let is_local = |value| {
+                    self.definitions[value]
+                        .is_some_and(|point| point.node == node && point.step >= first_step)
+                };
                 let mut check = |&value: &Value| {
                     let known =
                         self.definitions[value].filter(|definition| definition.step >= first_step);
                     if !known.is_some_and(|point| {
-                        point.node == node
-                            || graph.is_in_scope(point.node, node) && is_available(point, usage)
+                        graph.is_in_scope(point.node, node) && is_available(point, usage)
                     }) {
                         waiting.push((op, value, usage));
                     }
                 };
-                ir.operands(op).iter().for_each(&mut check);
+                // Most operands were made just before, in the same node.
+                for &value in ir.operands(op) {
+                    if !is_local(value) {
+                        check(&value);
+                    }
+                }
                 for &edge in ir.edges(op) {
                     ir.edge_arguments(edge).iter().for_each(&mut check);
                 }

@@ -70,9 +70,10 @@ pub struct Usage {
 /// The functions that `function` calls and the symbols whose addresses it uses.
 pub(crate) fn references(ir: &Ir, function: Op) -> [Vec<Name>; 2] {
     let [mut callees, mut addresses] = [Vec::new(), Vec::new()];
-    for op in ir.children(function) {
-        callees.extend(ir.callee(op));
-        if let Some(constant) = ir.get::<ConstantOp>(op)
+    for op in ir.walk(function) {
+        if let Some(callee) = ir.callee(op) {
+            callees.push(callee);
+        } else if let Some(constant) = ir.get::<ConstantOp>(op)
             && ir
                 .users(constant.result)
                 .any(|user| !ir.is::<AsMetadata>(user))

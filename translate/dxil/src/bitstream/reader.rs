@@ -195,6 +195,19 @@ impl<'a> Reader<'a> {
     /// Reads a number stored in chunks of `width` bits, whose top bit says that more follow.
     #[inline(always)]
     fn variable(&mut self, width: u32) -> Result<u64> {
+        let (more, bits) = (1 << (width - 1), self.peek());
+        // Most numbers have one chunk or two, and which it is cannot be predicted.
+        let continues = bits >> (width - 1) & 1;
+        let second = bits >> width & continues.wrapping_neg();
+        let end = self.bit + ((width as usize) << continues);
+        if width <= 16 && second & more == 0 && end <= self.scope.end {
+            self.bit = end;
+            return Ok(bits & (more - 1) | (second & (more - 1)) << (width - 1));
+        }
+        self.long_variable(width)
+    }
+
+    fn long_variable(&mut self, width: u32) -> Result<u64> {
         let more = 1 << (width - 1);
         let mut chunk = self.fixed(width)?;
         let (mut value, mut shift) = (chunk & (more - 1), 0);

@@ -110,11 +110,15 @@ impl FunctionBuilder {
         number: usize,
         value: Value,
     ) -> Result<()> {
-        self.locals.resize(self.locals.len().max(number + 1), None);
+        while self.locals.len() <= number {
+            self.locals.push(None);
+        }
         if self.locals[number].replace(value).is_some() {
             return Err(invalid("a value is defined twice"));
         }
-        if let Some(placeholder) = self.placeholders.remove(&number) {
+        if !self.placeholders.is_empty()
+            && let Some(placeholder) = self.placeholders.remove(&number)
+        {
             require_type(module, value, module.ir.type_of(placeholder))?;
             module.ir.replace_all_uses(placeholder, value);
         }
@@ -145,8 +149,21 @@ impl FunctionBuilder {
         Ok(made.result)
     }
 
-    #[inline]
+    #[inline(always)]
     fn value(&mut self, module: &mut ModuleBuilder, operand: Operand) -> Result<Value> {
+        match operand {
+            Operand::Local(number, ty)
+                if let Some(value) = self.local(number)
+                    && module.ir.type_of(value) == ty =>
+            {
+                Ok(value)
+            }
+            _ => self.other_value(module, operand),
+        }
+    }
+
+    /// As [`Self::value`], for all but a local that has been defined with the right type.
+    fn other_value(&mut self, module: &mut ModuleBuilder, operand: Operand) -> Result<Value> {
         match operand {
             Operand::Made(value) => Ok(value),
             Operand::Constant(constant) => self.constant(module, constant),
@@ -163,6 +180,7 @@ impl FunctionBuilder {
         }
     }
 
+    #[inline(always)]
     fn values(&mut self, module: &mut ModuleBuilder, operands: &[Operand]) -> Result<Values> {
         let mut values = Values::new();
         for &operand in operands {
